@@ -91,6 +91,17 @@ func waves(dst, x []float64) {
 	}
 }
 
+//lanes:kernel GuardedMath
+func guardedMath(dst, x []float32) {
+	for i, v := range x {
+		if v > 0 {
+			dst[i] = scalar.Log(v)
+		} else {
+			dst[i] = scalar.Pow(-v, dst[i])
+		}
+	}
+}
+
 //lanes:kernel Quantize
 func quantize(dst []int8, x []float32, scale float32) {
 	for i, v := range x {

@@ -129,6 +129,18 @@ func lanesWavesGo(dst []float64, x []float64) {
 	}
 }
 
+// lanesGuardedMathGo is GuardedMath in plain Go.
+func lanesGuardedMathGo(dst []float32, x []float32) {
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v > 0 {
+			dst[i] = scalar.Log(v)
+		} else {
+			dst[i] = scalar.Pow(-v, dst[i])
+		}
+	}
+}
+
 // lanesQuantizeGo is Quantize in plain Go.
 func lanesQuantizeGo(dst []int8, x []float32, scale float32) {
 	for i := 0; i < len(x); i++ {

@@ -9558,19 +9558,3011 @@ done25:
 	VZEROUPPER
 	RET
 
-// func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
+// func lanesGuardedMathAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGuardedMathAVX2(SB), NOSPLIT, $520-56
+	NO_LOCAL_POINTERS
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done23
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R13, R13
+	TESTQ       SI, SI
+	JLS         block18
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $0x7f
+	JCS         block18
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $4
+	JCS         block17
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        DI, $8
+	JCS         block12
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        DI, $16
+	JCS         block7
+	// elementwise.go:96: for i, v := range x {
+	LEAQ        -16(DI), R8
+	// elementwise.go:97: if v > 0 {
+	MOVQ        x_ptr+16(FP), R9
+	VXORPS      X0, X0, X0
+	VCMPPS      $1, (R9), Y0, Y1
+	VCMPPS      $1, 32(R9), Y0, Y2
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
+	XORL        R10, R10
+	PCALIGN     $64
+
+loop1:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield24
+
+block2:
+	LEAQ        16(R10), R13
+	MOVQ        R10, R14
+	CMPQ        R13, R8
+	CMOVQLS     R13, R14
+	// elementwise.go:97: if v > 0 {
+	VXORPS      X0, X0, X0
+	VCMPPS      $1, (R9)(R14*4), Y0, Y3
+	VCMPPS      $1, 32(R9)(R14*4), Y0, Y4
+	// elementwise.go:96: for i, v := range x {
+	VMOVUPS     (R9)(R10*4), Y5
+	VMOVUPS     32(R9)(R10*4), Y6
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VPOR        Y2, Y1, Y7
+	VMOVAPS     Y0, Y11
+	VTESTPS     Y7, Y7
+	JEQ         block4
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VBROADCASTSS data170<>(SB), Y7
+	VBLENDVPS   Y1, Y5, Y7, Y8
+	VBLENDVPS   Y2, Y6, Y7, Y9
+	VPADDD      data171<>(SB), Y8, Y10
+	VPADDD      data171<>(SB), Y9, Y11
+	VBROADCASTSS data172<>(SB), Y12
+	VPANDN      Y10, Y12, Y13
+	VPANDN      Y11, Y12, Y14
+	VPSUBD      Y13, Y8, Y13
+	VPSRAD      $23, Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	VSUBPS      data173<>(SB), Y13, Y15
+	VADDPS      data173<>(SB), Y13, Y13
+	VDIVPS      Y13, Y15, Y13
+	VMULPS      Y13, Y13, Y0
+	VBROADCASTSS data174<>(SB), Y12
+	VFMADD213PS data175<>(SB), Y0, Y12
+	VFMADD213PS data176<>(SB), Y0, Y12
+	VFMSUB213PS Y15, Y12, Y0
+	VMULPS      data177<>(SB), Y10, Y12
+	VFMADD213PS Y12, Y0, Y13
+	VADDPS      Y13, Y15, Y0
+	VFMADD132PS data178<>(SB), Y0, Y10
+	VPSUBD      Y14, Y9, Y0
+	VPSRAD      $23, Y11, Y11
+	VCVTDQ2PS   Y11, Y11
+	VSUBPS      data173<>(SB), Y0, Y12
+	VADDPS      data173<>(SB), Y0, Y0
+	VDIVPS      Y0, Y12, Y0
+	VMULPS      Y0, Y0, Y13
+	VBROADCASTSS data174<>(SB), Y14
+	VFMADD213PS data175<>(SB), Y13, Y14
+	VFMADD213PS data176<>(SB), Y13, Y14
+	VFMSUB213PS Y12, Y14, Y13
+	VMULPS      data177<>(SB), Y11, Y14
+	VFMADD213PS Y14, Y13, Y0
+	VADDPS      Y0, Y12, Y0
+	VFMADD132PS data178<>(SB), Y0, Y11
+	VPADDD      data179<>(SB), Y8, Y0
+	VPADDD      data179<>(SB), Y9, Y12
+	VBROADCASTSS data180<>(SB), Y13
+	VPCMPGTD    Y0, Y13, Y0
+	VPCMPGTD    Y12, Y13, Y12
+	VPOR        Y12, Y0, Y14
+	VTESTPS     Y14, Y14
+	JNE         rare25
+
+block3:
+	VMOVAPS     Y10, Y0
+
+block4:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VPAND       Y2, Y1, Y7
+	VMOVMSKPS   Y7, R14
+	CMPL        R14, $0xff
+	JEQ         block6
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS      data181<>(SB), Y5, Y5
+	VBLENDVPS   Y1, data182<>(SB), Y5, Y5
+	VPADDD      data171<>(SB), Y5, Y7
+	VBROADCASTSS data172<>(SB), Y12
+	VPANDN      Y7, Y12, Y8
+	VPSUBD      Y8, Y5, Y8
+	VSUBPS      data173<>(SB), Y8, Y8
+	VADDPS      data183<>(SB), Y8, Y9
+	VDIVPS      Y9, Y8, Y9
+	VADDPS      Y9, Y9, Y10
+	VSUBPS      Y10, Y8, Y10
+	VFNMADD213PS Y10, Y9, Y8
+	VMULPS      Y9, Y9, Y10
+	VMOVAPS     Y9, Y13
+	VFMSUB213PS Y10, Y9, Y13
+	VMULPS      Y10, Y9, Y14
+	VMOVAPS     Y9, Y15
+	VFMSUB213PS Y14, Y10, Y15
+	VMOVUPS     Y3, 0(DX)
+	VBROADCASTSS data184<>(SB), Y3
+	VFMADD213PS Y14, Y9, Y3
+	VMOVUPS     Y4, 32(DX)
+	VBROADCASTSS data184<>(SB), Y4
+	VFMSUB213PS Y3, Y9, Y4
+	VADDPS      Y14, Y4, Y4
+	VFMADD213PS Y15, Y9, Y13
+	VADDPS      Y13, Y4, Y4
+	VMOVUPS     (R11)(R10*4), Y13
+	VBLENDVPS   Y1, data182<>(SB), Y13, Y13
+	VPSRAD      $23, Y7, Y7
+	VCVTDQ2PS   Y7, Y7
+	VADDPS      data173<>(SB), Y9, Y9
+	VDIVPS      Y9, Y8, Y8
+	VFMADD132PS data185<>(SB), Y4, Y8
+	VMULPS      Y10, Y14, Y4
+	VBROADCASTSS data186<>(SB), Y9
+	VFMADD213PS data187<>(SB), Y10, Y9
+	VFMADD213PS data188<>(SB), Y10, Y9
+	VFMADD213PS Y8, Y9, Y4
+	VBROADCASTSS data189<>(SB), Y8
+	VFMADD213PS Y7, Y3, Y8
+	VSUBPS      Y8, Y7, Y7
+	VFMADD231PS data190<>(SB), Y3, Y7
+	VFMADD132PS data191<>(SB), Y7, Y3
+	VFMADD132PS data190<>(SB), Y3, Y4
+	VADDPS      Y4, Y8, Y3
+	VFMADD213PS data192<>(SB), Y13, Y3
+	VSUBPS      data192<>(SB), Y3, Y7
+	VFMSUB213PS Y7, Y13, Y8
+	VXORPS      data181<>(SB), Y6, Y6
+	VBLENDVPS   Y2, data182<>(SB), Y6, Y6
+	VPADDD      data171<>(SB), Y6, Y9
+	VPANDN      Y9, Y12, Y10
+	VPSUBD      Y10, Y6, Y10
+	VSUBPS      data173<>(SB), Y10, Y10
+	VADDPS      data183<>(SB), Y10, Y14
+	VFMADD213PS Y8, Y13, Y4
+	VBROADCASTSS data193<>(SB), Y8
+	VFMADD213PS data173<>(SB), Y4, Y8
+	VBROADCASTSS data194<>(SB), Y15
+	VSUBPS      Y8, Y15, Y12
+	VFMADD231PS data195<>(SB), Y4, Y12
+	VMOVUPS     Y13, 128(DX)
+	VBROADCASTSS data196<>(SB), Y13
+	VFMADD213PS data197<>(SB), Y4, Y13
+	VFMADD213PS data198<>(SB), Y4, Y13
+	VFMADD213PS data199<>(SB), Y4, Y13
+	VFMADD213PS data200<>(SB), Y4, Y13
+	VFMADD213PS data201<>(SB), Y4, Y13
+	VFMADD213PS Y12, Y13, Y4
+	VADDPS      Y4, Y8, Y4
+	VPSLLD      $23, Y3, Y3
+	VPADDD      Y3, Y4, Y3
+	VDIVPS      Y14, Y10, Y4
+	VADDPS      Y4, Y4, Y8
+	VSUBPS      Y8, Y10, Y8
+	VFNMADD213PS Y8, Y4, Y10
+	VMULPS      Y4, Y4, Y8
+	VMOVAPS     Y4, Y12
+	VFMSUB213PS Y8, Y4, Y12
+	VMULPS      Y8, Y4, Y13
+	VMOVAPS     Y4, Y14
+	VFMSUB213PS Y13, Y8, Y14
+	VMOVUPS     Y11, 64(DX)
+	VBROADCASTSS data184<>(SB), Y11
+	VFMADD213PS Y13, Y4, Y11
+	VMOVUPS     Y0, 96(DX)
+	VBROADCASTSS data184<>(SB), Y0
+	VFMSUB213PS Y11, Y4, Y0
+	VADDPS      Y13, Y0, Y0
+	VFMADD213PS Y14, Y4, Y12
+	VADDPS      Y12, Y0, Y0
+	VADDPS      Y15, Y4, Y4
+	VDIVPS      Y4, Y10, Y4
+	VFMADD132PS data185<>(SB), Y0, Y4
+	VMULPS      Y8, Y13, Y0
+	VBROADCASTSS data186<>(SB), Y10
+	VFMADD213PS data187<>(SB), Y8, Y10
+	VFMADD213PS data188<>(SB), Y8, Y10
+	VFMADD213PS Y4, Y10, Y0
+	VMOVUPS     32(R11)(R10*4), Y4
+	VBLENDVPS   Y2, data182<>(SB), Y4, Y4
+	VPSRAD      $23, Y9, Y8
+	VCVTDQ2PS   Y8, Y8
+	VBROADCASTSS data189<>(SB), Y9
+	VFMADD213PS Y8, Y11, Y9
+	VSUBPS      Y9, Y8, Y8
+	VFMADD231PS data190<>(SB), Y11, Y8
+	VFMADD132PS data191<>(SB), Y8, Y11
+	VFMADD132PS data190<>(SB), Y11, Y0
+	VADDPS      Y0, Y9, Y8
+	VFMADD213PS data192<>(SB), Y4, Y8
+	VSUBPS      data192<>(SB), Y8, Y10
+	VFMSUB213PS Y10, Y4, Y9
+	VFMADD213PS Y9, Y4, Y0
+	VBROADCASTSS data193<>(SB), Y9
+	VFMADD213PS Y15, Y0, Y9
+	VBROADCASTSS data196<>(SB), Y11
+	VFMADD213PS data197<>(SB), Y0, Y11
+	VFMADD213PS data198<>(SB), Y0, Y11
+	VFMADD213PS data199<>(SB), Y0, Y11
+	VFMADD213PS data200<>(SB), Y0, Y11
+	VFMADD213PS data201<>(SB), Y0, Y11
+	VSUBPS      Y9, Y15, Y12
+	VFMADD231PS data195<>(SB), Y0, Y12
+	VFMADD213PS Y12, Y11, Y0
+	VADDPS      Y0, Y9, Y0
+	VPSLLD      $23, Y8, Y8
+	VPADDD      Y8, Y0, Y0
+	VPADDD      data179<>(SB), Y5, Y8
+	VPADDD      data179<>(SB), Y6, Y9
+	VANDPS      data202<>(SB), Y7, Y7
+	VANDPS      data202<>(SB), Y10, Y10
+	VCMPPS      $1, data203<>(SB), Y7, Y7
+	VCMPPS      $1, data203<>(SB), Y10, Y10
+	VBROADCASTSS data180<>(SB), Y13
+	VPCMPGTD    Y8, Y13, Y8
+	VPCMPGTD    Y9, Y13, Y9
+	VPANDN      Y7, Y8, Y7
+	VPANDN      Y10, Y9, Y8
+	VPAND       Y8, Y7, Y9
+	VMOVMSKPS   Y9, R14
+	CMPL        R14, $0xff
+	JNE         rare26
+
+block5:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   Y1, 96(DX), Y3, Y3
+	VBLENDVPS   Y2, 64(DX), Y0, Y11
+	VMOVUPS     32(DX), Y4
+	VMOVAPS     Y3, Y0
+	VMOVUPS     0(DX), Y3
+
+block6:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVUPS     Y0, (R11)(R10*4)
+	VMOVUPS     Y11, 32(R11)(R10*4)
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        R13, R10
+	VMOVAPS     Y3, Y1
+	VMOVAPS     Y4, Y2
+	CMPQ        R13, R8
+	JLS         loop1
+
+block7:
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $8
+	JCS         block12
+	// elementwise.go:96: for i, v := range x {
+	LEAQ        -8(DI), R8
+	VBROADCASTSS data194<>(SB), Y15
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	VBROADCASTSS data172<>(SB), Y12
+
+loop8:
+	// elementwise.go:96: for i, v := range x {
+	VMOVUPS     (R9)(R13*4), Y0
+	// elementwise.go:97: if v > 0 {
+	VCMPPS      $14, data204<>(SB), Y0, Y1
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VXORPS      X3, X3, X3
+	VTESTPS     Y1, Y1
+	JEQ         block9
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VBROADCASTSS data170<>(SB), Y7
+	VBLENDVPS   Y1, Y0, Y7, Y2
+	VPADDD      data171<>(SB), Y2, Y3
+	VPANDN      Y3, Y12, Y4
+	VPSUBD      Y4, Y2, Y4
+	VPSRAD      $23, Y3, Y3
+	VCVTDQ2PS   Y3, Y3
+	VSUBPS      Y15, Y4, Y5
+	VADDPS      Y15, Y4, Y4
+	VDIVPS      Y4, Y5, Y4
+	VMULPS      Y4, Y4, Y6
+	VBROADCASTSS data174<>(SB), Y8
+	VFMADD213PS data175<>(SB), Y6, Y8
+	VFMADD213PS data176<>(SB), Y6, Y8
+	VFMSUB213PS Y5, Y8, Y6
+	VMULPS      data177<>(SB), Y3, Y8
+	VFMADD213PS Y8, Y6, Y4
+	VADDPS      Y4, Y5, Y4
+	VFMADD132PS data178<>(SB), Y4, Y3
+	VPADDD      data179<>(SB), Y2, Y4
+	VBROADCASTSS data180<>(SB), Y13
+	VPCMPGTD    Y4, Y13, Y4
+	VTESTPS     Y4, Y4
+	JNE         rare29
+
+block9:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVMSKPS   Y1, R10
+	CMPL        R10, $0xff
+	JEQ         block11
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS      data181<>(SB), Y0, Y0
+	VMOVUPS     (R11)(R13*4), Y2
+	VBLENDVPS   Y1, data182<>(SB), Y0, Y0
+	VBLENDVPS   Y1, data182<>(SB), Y2, Y2
+	VPADDD      data171<>(SB), Y0, Y4
+	VPANDN      Y4, Y12, Y5
+	VPSUBD      Y5, Y0, Y5
+	VPSRAD      $23, Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VSUBPS      Y15, Y5, Y5
+	VADDPS      data183<>(SB), Y5, Y6
+	VDIVPS      Y6, Y5, Y6
+	VADDPS      Y6, Y6, Y7
+	VSUBPS      Y7, Y5, Y7
+	VFNMADD213PS Y7, Y6, Y5
+	VMULPS      Y6, Y6, Y7
+	VMOVAPS     Y6, Y8
+	VFMSUB213PS Y7, Y6, Y8
+	VMULPS      Y7, Y6, Y9
+	VMOVAPS     Y6, Y10
+	VFMSUB213PS Y9, Y7, Y10
+	VBROADCASTSS data184<>(SB), Y11
+	VFMADD213PS Y9, Y6, Y11
+	VBROADCASTSS data184<>(SB), Y13
+	VFMSUB213PS Y11, Y6, Y13
+	VADDPS      Y9, Y13, Y13
+	VFMADD213PS Y10, Y6, Y8
+	VADDPS      Y8, Y13, Y8
+	VADDPS      Y15, Y6, Y6
+	VDIVPS      Y6, Y5, Y5
+	VFMADD132PS data185<>(SB), Y8, Y5
+	VMULPS      Y7, Y9, Y6
+	VBROADCASTSS data186<>(SB), Y8
+	VFMADD213PS data187<>(SB), Y7, Y8
+	VFMADD213PS data188<>(SB), Y7, Y8
+	VFMADD213PS Y5, Y8, Y6
+	VBROADCASTSS data189<>(SB), Y5
+	VFMADD213PS Y4, Y11, Y5
+	VSUBPS      Y5, Y4, Y4
+	VFMADD231PS data190<>(SB), Y11, Y4
+	VFMADD132PS data191<>(SB), Y4, Y11
+	VFMADD132PS data190<>(SB), Y11, Y6
+	VADDPS      Y6, Y5, Y4
+	VFMADD213PS data192<>(SB), Y2, Y4
+	VSUBPS      data192<>(SB), Y4, Y7
+	VFMSUB213PS Y7, Y2, Y5
+	VFMADD213PS Y5, Y2, Y6
+	VBROADCASTSS data193<>(SB), Y5
+	VFMADD213PS Y15, Y6, Y5
+	VSUBPS      Y5, Y15, Y8
+	VFMADD231PS data195<>(SB), Y6, Y8
+	VBROADCASTSS data196<>(SB), Y9
+	VFMADD213PS data197<>(SB), Y6, Y9
+	VFMADD213PS data198<>(SB), Y6, Y9
+	VFMADD213PS data199<>(SB), Y6, Y9
+	VFMADD213PS data200<>(SB), Y6, Y9
+	VFMADD213PS data201<>(SB), Y6, Y9
+	VFMADD213PS Y8, Y9, Y6
+	VADDPS      Y6, Y5, Y5
+	VPSLLD      $23, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      data179<>(SB), Y0, Y5
+	VANDPS      data202<>(SB), Y7, Y6
+	VCMPPS      $1, data203<>(SB), Y6, Y6
+	VBROADCASTSS data180<>(SB), Y13
+	VPCMPGTD    Y5, Y13, Y5
+	VPANDN      Y6, Y5, Y5
+	VMOVMSKPS   Y5, R10
+	CMPL        R10, $0xff
+	JNE         rare30
+
+block10:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   Y1, Y3, Y4, Y3
+
+block11:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVUPS     Y3, (R11)(R13*4)
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        $8, R13
+	CMPQ        R13, R8
+	JLS         loop8
+
+block12:
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $4
+	JCS         block17
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        $-4, DI
+	VBROADCASTSS data194<>(SB), X0
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	VBROADCASTSS data172<>(SB), X1
+
+loop13:
+	// elementwise.go:96: for i, v := range x {
+	VMOVUPS     (R9)(R13*4), X2
+	// elementwise.go:97: if v > 0 {
+	VCMPPS      $14, data205<>(SB), X2, X3
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VXORPS      X6, X6, X6
+	VTESTPS     X3, X3
+	JEQ         block14
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VBROADCASTSS data170<>(SB), X4
+	VBLENDVPS   X3, X2, X4, X5
+	VPADDD      data206<>(SB), X5, X6
+	VPANDN      X6, X1, X7
+	VPSUBD      X7, X5, X7
+	VPSRAD      $23, X6, X6
+	VCVTDQ2PS   X6, X6
+	VSUBPS      X0, X7, X8
+	VADDPS      X0, X7, X7
+	VDIVPS      X7, X8, X7
+	VMULPS      X7, X7, X9
+	VBROADCASTSS data174<>(SB), X10
+	VFMADD213PS data207<>(SB), X9, X10
+	VFMADD213PS data208<>(SB), X9, X10
+	VFMSUB213PS X8, X10, X9
+	VMULPS      data209<>(SB), X6, X10
+	VFMADD213PS X10, X9, X7
+	VADDPS      X7, X8, X7
+	VFMADD132PS data210<>(SB), X7, X6
+	VPADDD      data211<>(SB), X5, X7
+	VBROADCASTSS data180<>(SB), X8
+	VPCMPGTD    X7, X8, X7
+	VTESTPS     X7, X7
+	JNE         rare33
+
+block14:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVMSKPS   X3, R8
+	CMPL        R8, $15
+	JEQ         block16
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS      data212<>(SB), X2, X2
+	VMOVUPS     (R11)(R13*4), X4
+	VBLENDVPS   X3, data213<>(SB), X2, X2
+	VBLENDVPS   X3, data213<>(SB), X4, X4
+	VPADDD      data206<>(SB), X2, X5
+	VPANDN      X5, X1, X7
+	VPSUBD      X7, X2, X7
+	VPSRAD      $23, X5, X5
+	VCVTDQ2PS   X5, X5
+	VSUBPS      X0, X7, X7
+	VADDPS      data214<>(SB), X7, X8
+	VDIVPS      X8, X7, X8
+	VADDPS      X8, X8, X9
+	VSUBPS      X9, X7, X9
+	VFNMADD213PS X9, X8, X7
+	VMULPS      X8, X8, X9
+	VMOVAPS     X8, X10
+	VFMSUB213PS X9, X8, X10
+	VMULPS      X9, X8, X11
+	VMOVAPS     X8, X12
+	VFMSUB213PS X11, X9, X12
+	VBROADCASTSS data184<>(SB), X13
+	VFMADD213PS X11, X8, X13
+	VBROADCASTSS data184<>(SB), X14
+	VFMSUB213PS X13, X8, X14
+	VADDPS      X11, X14, X14
+	VFMADD213PS X12, X8, X10
+	VADDPS      X10, X14, X10
+	VADDPS      X0, X8, X8
+	VDIVPS      X8, X7, X7
+	VFMADD132PS data215<>(SB), X10, X7
+	VMULPS      X9, X11, X8
+	VBROADCASTSS data186<>(SB), X10
+	VFMADD213PS data216<>(SB), X9, X10
+	VFMADD213PS data217<>(SB), X9, X10
+	VFMADD213PS X7, X10, X8
+	VBROADCASTSS data189<>(SB), X7
+	VFMADD213PS X5, X13, X7
+	VSUBPS      X7, X5, X5
+	VFMADD231PS data218<>(SB), X13, X5
+	VFMADD132PS data219<>(SB), X5, X13
+	VFMADD132PS data218<>(SB), X13, X8
+	VADDPS      X8, X7, X5
+	VFMADD213PS data220<>(SB), X4, X5
+	VSUBPS      data220<>(SB), X5, X9
+	VFMSUB213PS X9, X4, X7
+	VFMADD213PS X7, X4, X8
+	VBROADCASTSS data193<>(SB), X7
+	VFMADD213PS X0, X8, X7
+	VSUBPS      X7, X0, X10
+	VFMADD231PS data221<>(SB), X8, X10
+	VBROADCASTSS data196<>(SB), X11
+	VFMADD213PS data222<>(SB), X8, X11
+	VFMADD213PS data223<>(SB), X8, X11
+	VFMADD213PS data224<>(SB), X8, X11
+	VFMADD213PS data225<>(SB), X8, X11
+	VFMADD213PS data226<>(SB), X8, X11
+	VFMADD213PS X10, X11, X8
+	VADDPS      X8, X7, X7
+	VPSLLD      $23, X5, X5
+	VPADDD      X5, X7, X5
+	VPADDD      data211<>(SB), X2, X7
+	VANDPS      data227<>(SB), X9, X8
+	VCMPPS      $1, data228<>(SB), X8, X8
+	VBROADCASTSS data180<>(SB), X9
+	VPCMPGTD    X7, X9, X7
+	VPANDN      X8, X7, X7
+	VMOVMSKPS   X7, R8
+	CMPL        R8, $15
+	JNE         rare34
+
+block15:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   X3, X6, X5, X6
+
+block16:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVUPS     X6, (R11)(R13*4)
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        $4, R13
+	CMPQ        R13, DI
+	JLS         loop13
+
+block17:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        R13, BX
+	JEQ         done23
+
+block18:
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data194<>(SB), X0
+	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data189<>(SB), X2
+	VBROADCASTSS data184<>(SB), X4
+	VBROADCASTSS data229<>(SB), X3
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+
+loop19:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield37
+
+block20:
+	CMPQ        R13, BX
+	JCC         done43
+	// elementwise.go:96: for i, v := range x {
+	VMOVSS      (R9)(R13*4), X5
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	CMPQ        R13, SI
+	JCC         done42
+	// elementwise.go:97: if v > 0 {
+	VUCOMISS    X1, X5
+	JLS         block21
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVD       X5, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	MOVQ        DI, R14
+	SUBL        R10, R14
+	VMOVD       R14, X6
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X7
+	VSUBSS      X0, X6, X8
+	VADDSS      X0, X6, X6
+	VDIVSS      X6, X8, X6
+	VMULSS      X6, X6, X9
+	VBROADCASTSS data174<>(SB), X10
+	VFMADD213SS data230<>(SB), X9, X10
+	VFMADD213SS data231<>(SB), X9, X10
+	VFMSUB213SS X8, X10, X9
+	VMULSS      data232<>(SB), X7, X10
+	VFMADD213SS X10, X9, X6
+	VADDSS      X6, X8, X6
+	VFMADD132SS data233<>(SB), X6, X7
+	ADDL        $8388608, DI
+	CMPL        DI, $0x1000000
+	JGE         block22
+	JMP         rare38
+
+block21:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS      data212<>(SB), X5, X5
+	VMOVSS      (R11)(R13*4), X6
+	VMOVD       X5, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	MOVQ        DI, R14
+	SUBL        R10, R14
+	VMOVD       R14, X7
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X8
+	VSUBSS      X0, X7, X7
+	VADDSS      data234<>(SB), X7, X9
+	VDIVSS      X9, X7, X9
+	VADDSS      X9, X9, X10
+	VSUBSS      X10, X7, X10
+	VFNMADD213SS X10, X9, X7
+	VMULSS      X9, X9, X10
+	VMOVAPS     X9, X11
+	VFMSUB213SS X10, X9, X11
+	VMULSS      X10, X9, X12
+	VMOVAPS     X9, X13
+	VFMSUB213SS X12, X10, X13
+	VMOVAPS     X9, X14
+	VFMADD213SS X12, X4, X14
+	VMOVAPS     X9, X15
+	VFMSUB213SS X14, X4, X15
+	VADDSS      X12, X15, X15
+	VFMADD213SS X13, X9, X11
+	VADDSS      X11, X15, X11
+	VADDSS      X0, X9, X9
+	VDIVSS      X9, X7, X7
+	VFMADD132SS data235<>(SB), X11, X7
+	VMULSS      X10, X12, X9
+	VBROADCASTSS data186<>(SB), X11
+	VFMADD213SS data236<>(SB), X10, X11
+	VFMADD213SS data237<>(SB), X10, X11
+	VFMADD213SS X7, X11, X9
+	VMOVAPS     X14, X7
+	VFMADD213SS X8, X2, X7
+	VSUBSS      X7, X8, X8
+	VFMADD231SS X2, X14, X8
+	VFMADD132SS data238<>(SB), X8, X14
+	VFMADD213SS X14, X2, X9
+	VADDSS      X9, X7, X8
+	VFMADD213SS data239<>(SB), X6, X8
+	VSUBSS      data239<>(SB), X8, X10
+	VFMSUB213SS X10, X6, X7
+	VFMADD213SS X7, X6, X9
+	VBROADCASTSS data193<>(SB), X7
+	VFMADD213SS X0, X9, X7
+	VSUBSS      X7, X0, X11
+	VFMADD231SS data193<>(SB), X9, X11
+	VBROADCASTSS data196<>(SB), X12
+	VFMADD213SS data240<>(SB), X9, X12
+	VFMADD213SS data241<>(SB), X9, X12
+	VFMADD213SS data242<>(SB), X9, X12
+	VFMADD213SS data243<>(SB), X9, X12
+	VFMADD213SS data244<>(SB), X9, X12
+	VFMADD213SS X11, X12, X9
+	VADDSS      X9, X7, X7
+	VMOVD       X7, R8
+	VMOVD       X8, R10
+	SHLL        $23, R10
+	ADDL        R10, R8
+	VMOVD       R8, X7
+	LEAL        8388608(DI), R8
+	VANDPS      data227<>(SB), X10, X8
+	XORL        R10, R10
+	VUCOMISS    X8, X3
+	SETHI       R10
+	XORL        R14, R14
+	CMPL        R8, $0x1000000
+	SETGE       R14
+	TESTB       R10, R14
+	JEQ         rare39
+
+block22:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVSS      X7, (R11)(R13*4)
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JLT         loop19
+
+done23:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield24:
+	MOVQ        R10, 456(DX)
+	VMOVUPS     Y1, 160(DX)
+	VMOVUPS     Y2, 192(DX)
+	MOVQ        R8, 448(DX)
+	MOVQ        DI, 440(DX)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	MOVQ        456(DX), R10
+	VMOVUPS     160(DX), Y1
+	VMOVUPS     192(DX), Y2
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	MOVQ        448(DX), R8
+	MOVQ        440(DX), DI
+	JMP         block2
+
+rare25:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPPS      $1, data173<>(SB), Y8, Y14
+	VMULPS      data245<>(SB), Y8, Y15
+	VBLENDVPS   Y14, Y15, Y8, Y15
+	VPADDD      data171<>(SB), Y15, Y13
+	VBROADCASTSS data172<>(SB), Y7
+	VMOVUPS     Y6, 224(DX)
+	VPANDN      Y13, Y7, Y6
+	VPSUBD      Y6, Y15, Y6
+	VSUBPS      data173<>(SB), Y6, Y15
+	VADDPS      data173<>(SB), Y6, Y6
+	VDIVPS      Y6, Y15, Y6
+	VMOVUPS     Y3, 0(DX)
+	VMULPS      Y6, Y6, Y3
+	VMOVUPS     Y4, 32(DX)
+	VBROADCASTSS data174<>(SB), Y4
+	VFMADD213PS data175<>(SB), Y3, Y4
+	VFMADD213PS data176<>(SB), Y3, Y4
+	VFMSUB213PS Y15, Y4, Y3
+	VPSRAD      $23, Y13, Y4
+	VCVTDQ2PS   Y4, Y4
+	VPAND       data246<>(SB), Y14, Y13
+	VSUBPS      Y13, Y4, Y4
+	VMULPS      data177<>(SB), Y4, Y13
+	VFMADD213PS Y13, Y3, Y6
+	VADDPS      Y6, Y15, Y3
+	VFMADD132PS data178<>(SB), Y3, Y4
+	VCMPPS      $1, data247<>(SB), Y8, Y3
+	VBLENDVPS   Y3, Y4, Y8, Y3
+	VCMPPS      $1, data204<>(SB), Y8, Y4
+	VBLENDVPS   Y4, data248<>(SB), Y3, Y3
+	VCMPPS      $4, data204<>(SB), Y8, Y4
+	VBROADCASTSS data249<>(SB), Y6
+	VBLENDVPS   Y4, Y3, Y6, Y3
+	VBLENDVPS   Y0, Y3, Y10, Y10
+	VCMPPS      $1, data173<>(SB), Y9, Y0
+	VMULPS      data245<>(SB), Y9, Y3
+	VBLENDVPS   Y0, Y3, Y9, Y3
+	VPADDD      data171<>(SB), Y3, Y4
+	VPANDN      Y4, Y7, Y8
+	VPSUBD      Y8, Y3, Y3
+	VSUBPS      data173<>(SB), Y3, Y8
+	VADDPS      data173<>(SB), Y3, Y3
+	VDIVPS      Y3, Y8, Y3
+	VMULPS      Y3, Y3, Y13
+	VBROADCASTSS data174<>(SB), Y14
+	VFMADD213PS data175<>(SB), Y13, Y14
+	VFMADD213PS data176<>(SB), Y13, Y14
+	VFMSUB213PS Y8, Y14, Y13
+	VPSRAD      $23, Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VPAND       data246<>(SB), Y0, Y0
+	VSUBPS      Y0, Y4, Y0
+	VMULPS      data177<>(SB), Y0, Y4
+	VFMADD213PS Y4, Y13, Y3
+	VADDPS      Y3, Y8, Y3
+	VFMADD132PS data178<>(SB), Y3, Y0
+	VCMPPS      $1, data247<>(SB), Y9, Y3
+	VBLENDVPS   Y3, Y0, Y9, Y0
+	VCMPPS      $1, data204<>(SB), Y9, Y3
+	VBLENDVPS   Y3, data248<>(SB), Y0, Y0
+	VCMPPS      $4, data204<>(SB), Y9, Y3
+	VBLENDVPS   Y3, Y0, Y6, Y0
+	VBLENDVPS   Y12, Y0, Y11, Y11
+	VBROADCASTSS data170<>(SB), Y7
+	VBROADCASTSS data180<>(SB), Y13
+	VMOVUPS     224(DX), Y6
+	VMOVUPS     32(DX), Y4
+	VMOVUPS     0(DX), Y3
+	JMP         block3
+
+rare26:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS      data202<>(SB), Y5, Y9
+	VCMPPS      $1, Y15, Y9, Y10
+	VMULPS      data245<>(SB), Y9, Y11
+	VBLENDVPS   Y10, Y11, Y9, Y11
+	VPADDD      data171<>(SB), Y11, Y12
+	VBROADCASTSS data172<>(SB), Y14
+	VPANDN      Y12, Y14, Y13
+	VPSUBD      Y13, Y11, Y11
+	VSUBPS      Y15, Y11, Y11
+	VADDPS      data183<>(SB), Y11, Y13
+	VDIVPS      Y13, Y11, Y13
+	VMOVUPS     Y2, 192(DX)
+	VMULPS      Y13, Y13, Y2
+	VMOVUPS     Y1, 160(DX)
+	VMULPS      Y2, Y13, Y1
+	VMOVUPS     Y0, 256(DX)
+	VBROADCASTSS data184<>(SB), Y0
+	VFMADD213PS Y1, Y13, Y0
+	VMOVUPS     Y3, 224(DX)
+	VBROADCASTSS data184<>(SB), Y3
+	VFMSUB213PS Y0, Y13, Y3
+	VADDPS      Y1, Y3, Y3
+	VMOVUPS     Y8, 320(DX)
+	VMOVAPS     Y13, Y8
+	VFMSUB213PS Y1, Y2, Y8
+	VMOVUPS     Y7, 288(DX)
+	VMOVAPS     Y13, Y7
+	VFMSUB213PS Y2, Y13, Y7
+	VFMADD213PS Y8, Y13, Y7
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y13, Y13, Y7
+	VSUBPS      Y7, Y11, Y7
+	VFNMADD213PS Y7, Y13, Y11
+	VADDPS      Y15, Y13, Y7
+	VDIVPS      Y7, Y11, Y7
+	VFMADD132PS data185<>(SB), Y3, Y7
+	VMULPS      Y2, Y1, Y3
+	VBROADCASTSS data186<>(SB), Y8
+	VFMADD213PS data187<>(SB), Y2, Y8
+	VFMADD213PS data188<>(SB), Y2, Y8
+	VFMADD213PS Y7, Y8, Y3
+	VPSRAD      $23, Y12, Y7
+	VCVTDQ2PS   Y7, Y7
+	VPAND       data246<>(SB), Y10, Y8
+	VSUBPS      Y8, Y7, Y7
+	VBROADCASTSS data189<>(SB), Y8
+	VFMADD213PS Y7, Y0, Y8
+	VSUBPS      Y8, Y7, Y7
+	VFMADD231PS data190<>(SB), Y0, Y7
+	VFMADD132PS data191<>(SB), Y7, Y0
+	VFMADD132PS data190<>(SB), Y0, Y3
+	VADDPS      Y3, Y8, Y0
+	VMOVUPS     128(DX), Y13
+	VFMADD213PS data192<>(SB), Y13, Y0
+	VSUBPS      data192<>(SB), Y0, Y0
+	VFMSUB213PS Y0, Y13, Y8
+	VFMADD213PS Y8, Y13, Y3
+	VBROADCASTSS data196<>(SB), Y7
+	VFMADD213PS data197<>(SB), Y3, Y7
+	VFMADD213PS data198<>(SB), Y3, Y7
+	VFMADD213PS data199<>(SB), Y3, Y7
+	VFMADD213PS data200<>(SB), Y3, Y7
+	VFMADD213PS data201<>(SB), Y3, Y7
+	VBROADCASTSS data193<>(SB), Y8
+	VFMADD213PS Y15, Y3, Y8
+	VSUBPS      Y8, Y15, Y10
+	VFMADD231PS data195<>(SB), Y3, Y10
+	VFMADD213PS Y10, Y7, Y3
+	VADDPS      Y3, Y8, Y3
+	VANDPS      data202<>(SB), Y9, Y7
+	VCMPPS      $1, data247<>(SB), Y7, Y7
+	VCMPPS      $4, data204<>(SB), Y9, Y8
+	VPAND       Y7, Y8, Y7
+	VSUBPS      Y15, Y9, Y8
+	VMULPS      Y13, Y8, Y8
+	VMULPS      data247<>(SB), Y8, Y8
+	VBLENDVPS   Y7, Y0, Y8, Y0
+	VBROADCASTSS data170<>(SB), Y7
+	VFMADD213PS data250<>(SB), Y0, Y7
+	VPSLLD      $23, Y7, Y8
+	VMULPS      Y8, Y3, Y3
+	VSUBPS      data250<>(SB), Y7, Y7
+	VSUBPS      Y7, Y0, Y7
+	VADDPS      data250<>(SB), Y7, Y7
+	VPSLLD      $23, Y7, Y7
+	VMULPS      Y7, Y3, Y3
+	VCMPPS      $14, data251<>(SB), Y0, Y7
+	VBLENDVPS   Y7, data247<>(SB), Y3, Y3
+	VCMPPS      $1, data252<>(SB), Y0, Y0
+	VPANDN      Y3, Y0, Y0
+	VPAND       data181<>(SB), Y5, Y3
+	VPXOR       Y3, Y0, Y3
+	VMULPS      data182<>(SB), Y13, Y7
+	VROUNDPS    $9, Y7, Y8
+	VCMPPS      $4, Y7, Y8, Y7
+	VROUNDPS    $9, Y13, Y8
+	VCMPPS      $0, Y13, Y8, Y10
+	VPAND       Y7, Y10, Y7
+	VBLENDVPS   Y7, Y3, Y0, Y0
+	VANDPS      data202<>(SB), Y6, Y3
+	VCMPPS      $1, Y15, Y3, Y7
+	VMULPS      data245<>(SB), Y3, Y10
+	VBLENDVPS   Y7, Y10, Y3, Y10
+	VPADDD      data171<>(SB), Y10, Y11
+	VPANDN      Y11, Y14, Y12
+	VPSUBD      Y12, Y10, Y10
+	VSUBPS      Y15, Y10, Y10
+	VADDPS      data183<>(SB), Y10, Y12
+	VDIVPS      Y12, Y10, Y12
+	VMULPS      Y12, Y12, Y1
+	VMULPS      Y1, Y12, Y2
+	VBROADCASTSS data184<>(SB), Y14
+	VFMADD213PS Y2, Y12, Y14
+	VBROADCASTSS data184<>(SB), Y13
+	VFMSUB213PS Y14, Y12, Y13
+	VADDPS      Y2, Y13, Y13
+	VMOVUPS     Y0, 384(DX)
+	VMOVAPS     Y12, Y0
+	VFMSUB213PS Y2, Y1, Y0
+	VMOVUPS     Y8, 352(DX)
+	VMOVAPS     Y12, Y8
+	VFMSUB213PS Y1, Y12, Y8
+	VFMADD213PS Y0, Y12, Y8
+	VADDPS      Y8, Y13, Y0
+	VADDPS      Y12, Y12, Y8
+	VSUBPS      Y8, Y10, Y8
+	VFNMADD213PS Y8, Y12, Y10
+	VADDPS      Y15, Y12, Y8
+	VDIVPS      Y8, Y10, Y8
+	VFMADD132PS data185<>(SB), Y0, Y8
+	VMULPS      Y1, Y2, Y0
+	VBROADCASTSS data186<>(SB), Y10
+	VFMADD213PS data187<>(SB), Y1, Y10
+	VFMADD213PS data188<>(SB), Y1, Y10
+	VFMADD213PS Y8, Y10, Y0
+	VPSRAD      $23, Y11, Y8
+	VCVTDQ2PS   Y8, Y8
+	VPAND       data246<>(SB), Y7, Y7
+	VSUBPS      Y7, Y8, Y7
+	VBROADCASTSS data189<>(SB), Y8
+	VFMADD213PS Y7, Y14, Y8
+	VSUBPS      Y8, Y7, Y7
+	VFMADD231PS data190<>(SB), Y14, Y7
+	VFMADD132PS data191<>(SB), Y7, Y14
+	VFMADD132PS data190<>(SB), Y14, Y0
+	VADDPS      Y0, Y8, Y7
+	VFMADD213PS data192<>(SB), Y4, Y7
+	VSUBPS      data192<>(SB), Y7, Y7
+	VFMSUB213PS Y7, Y4, Y8
+	VFMADD213PS Y8, Y4, Y0
+	VBROADCASTSS data196<>(SB), Y8
+	VFMADD213PS data197<>(SB), Y0, Y8
+	VFMADD213PS data198<>(SB), Y0, Y8
+	VFMADD213PS data199<>(SB), Y0, Y8
+	VFMADD213PS data200<>(SB), Y0, Y8
+	VFMADD213PS data201<>(SB), Y0, Y8
+	VBROADCASTSS data193<>(SB), Y10
+	VFMADD213PS Y15, Y0, Y10
+	VSUBPS      Y10, Y15, Y11
+	VFMADD231PS data195<>(SB), Y0, Y11
+	VFMADD213PS Y11, Y8, Y0
+	VADDPS      Y0, Y10, Y0
+	VANDPS      data202<>(SB), Y3, Y8
+	VCMPPS      $1, data247<>(SB), Y8, Y8
+	VCMPPS      $4, data204<>(SB), Y3, Y10
+	VPAND       Y8, Y10, Y8
+	VSUBPS      Y15, Y3, Y10
+	VMULPS      Y4, Y10, Y10
+	VMULPS      data247<>(SB), Y10, Y10
+	VBLENDVPS   Y8, Y7, Y10, Y7
+	VBROADCASTSS data170<>(SB), Y8
+	VFMADD213PS data250<>(SB), Y7, Y8
+	VPSLLD      $23, Y8, Y10
+	VMULPS      Y10, Y0, Y0
+	VSUBPS      data250<>(SB), Y8, Y8
+	VSUBPS      Y8, Y7, Y8
+	VADDPS      data250<>(SB), Y8, Y8
+	VPSLLD      $23, Y8, Y8
+	VMULPS      Y8, Y0, Y0
+	VCMPPS      $14, data251<>(SB), Y7, Y8
+	VBLENDVPS   Y8, data247<>(SB), Y0, Y0
+	VCMPPS      $1, data252<>(SB), Y7, Y7
+	VPANDN      Y0, Y7, Y0
+	VPAND       data181<>(SB), Y6, Y7
+	VPXOR       Y7, Y0, Y7
+	VMULPS      data182<>(SB), Y4, Y8
+	VROUNDPS    $9, Y8, Y10
+	VCMPPS      $4, Y8, Y10, Y8
+	VROUNDPS    $9, Y4, Y10
+	VCMPPS      $0, Y4, Y10, Y11
+	VPAND       Y8, Y11, Y8
+	VBLENDVPS   Y8, Y7, Y0, Y0
+	VCMPPS      $0, Y15, Y9, Y7
+	VMOVUPS     128(DX), Y13
+	VANDPS      data202<>(SB), Y13, Y8
+	VCMPPS      $0, data247<>(SB), Y8, Y8
+	VPAND       Y8, Y7, Y7
+	VCMPPS      $4, data204<>(SB), Y13, Y8
+	VCMPPS      $4, Y15, Y5, Y11
+	VPAND       Y11, Y8, Y8
+	VPANDN      Y8, Y7, Y7
+	VMOVUPS     288(DX), Y8
+	VPANDN      Y7, Y8, Y11
+	VCMPPS      $0, Y15, Y3, Y12
+	VANDPS      data202<>(SB), Y4, Y14
+	VCMPPS      $0, data247<>(SB), Y14, Y14
+	VPAND       Y14, Y12, Y12
+	VCMPPS      $4, data204<>(SB), Y4, Y14
+	VCMPPS      $4, Y15, Y6, Y1
+	VPAND       Y1, Y14, Y14
+	VPANDN      Y14, Y12, Y12
+	VMOVUPS     320(DX), Y14
+	VPANDN      Y12, Y14, Y1
+	VPOR        Y1, Y11, Y11
+	VTESTPS     Y11, Y11
+	JEQ         rare27
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VCMPPS      $1, data247<>(SB), Y9, Y9
+	VMOVUPS     352(DX), Y11
+	VCMPPS      $4, Y13, Y11, Y11
+	VPAND       Y11, Y9, Y9
+	VCMPPS      $1, data204<>(SB), Y5, Y11
+	VPAND       Y9, Y11, Y9
+	VCMPPS      $0, Y5, Y5, Y11
+	VPAND       Y9, Y11, Y13
+	VCMPPS      $4, Y5, Y5, Y5
+	VPOR        Y13, Y5, Y5
+	VPAND       Y5, Y7, Y5
+	VPAND       Y11, Y7, Y7
+	VPANDN      Y7, Y9, Y7
+	VBLENDVPS   Y7, 384(DX), Y15, Y7
+	VBLENDVPS   Y5, data248<>(SB), Y7, Y5
+	VCMPPS      $1, data247<>(SB), Y3, Y3
+	VCMPPS      $4, Y4, Y10, Y4
+	VPAND       Y4, Y3, Y3
+	VCMPPS      $1, data204<>(SB), Y6, Y4
+	VPAND       Y3, Y4, Y3
+	VCMPPS      $0, Y6, Y6, Y4
+	VPAND       Y3, Y4, Y7
+	VCMPPS      $4, Y6, Y6, Y6
+	VPOR        Y7, Y6, Y6
+	VPAND       Y6, Y12, Y6
+	VPAND       Y4, Y12, Y4
+	VPANDN      Y4, Y3, Y3
+	VBLENDVPS   Y3, Y0, Y15, Y0
+	VBLENDVPS   Y6, data248<>(SB), Y0, Y0
+	JMP         rare28
+
+rare27:
+	VMOVAPS     Y15, Y5
+	VMOVAPS     Y15, Y0
+
+rare28:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   Y8, 224(DX), Y5, Y3
+	VBLENDVPS   Y14, 256(DX), Y0, Y0
+	VMOVUPS     160(DX), Y1
+	VMOVUPS     192(DX), Y2
+	VBROADCASTSS data180<>(SB), Y13
+	JMP         block5
+
+rare29:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPPS      $1, Y15, Y2, Y5
+	VMULPS      data245<>(SB), Y2, Y6
+	VBLENDVPS   Y5, Y6, Y2, Y6
+	VPAND       data246<>(SB), Y5, Y5
+	VPADDD      data171<>(SB), Y6, Y8
+	VPANDN      Y8, Y12, Y9
+	VPSUBD      Y9, Y6, Y6
+	VPSRAD      $23, Y8, Y8
+	VCVTDQ2PS   Y8, Y8
+	VSUBPS      Y5, Y8, Y5
+	VSUBPS      Y15, Y6, Y8
+	VADDPS      Y15, Y6, Y6
+	VDIVPS      Y6, Y8, Y6
+	VMULPS      Y6, Y6, Y9
+	VBROADCASTSS data174<>(SB), Y10
+	VFMADD213PS data175<>(SB), Y9, Y10
+	VFMADD213PS data176<>(SB), Y9, Y10
+	VFMSUB213PS Y8, Y10, Y9
+	VMULPS      data177<>(SB), Y5, Y10
+	VFMADD213PS Y10, Y9, Y6
+	VADDPS      Y6, Y8, Y6
+	VFMADD132PS data178<>(SB), Y6, Y5
+	VCMPPS      $1, data204<>(SB), Y2, Y6
+	VCMPPS      $1, data247<>(SB), Y2, Y8
+	VBLENDVPS   Y8, Y5, Y2, Y5
+	VBLENDVPS   Y6, data248<>(SB), Y5, Y5
+	VCMPPS      $4, data204<>(SB), Y2, Y2
+	VBROADCASTSS data249<>(SB), Y6
+	VBLENDVPS   Y2, Y5, Y6, Y2
+	VBLENDVPS   Y4, Y2, Y3, Y3
+	JMP         block9
+
+rare30:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS      data202<>(SB), Y0, Y6
+	VCMPPS      $1, Y15, Y6, Y7
+	VMULPS      data245<>(SB), Y6, Y8
+	VBLENDVPS   Y7, Y8, Y6, Y8
+	VPAND       data246<>(SB), Y7, Y7
+	VPADDD      data171<>(SB), Y8, Y9
+	VPANDN      Y9, Y12, Y10
+	VPSUBD      Y10, Y8, Y8
+	VPSRAD      $23, Y9, Y9
+	VCVTDQ2PS   Y9, Y9
+	VSUBPS      Y7, Y9, Y7
+	VSUBPS      Y15, Y8, Y8
+	VADDPS      data183<>(SB), Y8, Y9
+	VDIVPS      Y9, Y8, Y9
+	VADDPS      Y9, Y9, Y10
+	VSUBPS      Y10, Y8, Y10
+	VFNMADD213PS Y10, Y9, Y8
+	VMULPS      Y9, Y9, Y10
+	VMOVAPS     Y9, Y11
+	VFMSUB213PS Y10, Y9, Y11
+	VMULPS      Y10, Y9, Y14
+	VMOVAPS     Y9, Y13
+	VFMSUB213PS Y14, Y10, Y13
+	VBROADCASTSS data184<>(SB), Y12
+	VFMADD213PS Y14, Y9, Y12
+	VMOVUPS     Y1, 160(DX)
+	VBROADCASTSS data184<>(SB), Y1
+	VFMSUB213PS Y12, Y9, Y1
+	VADDPS      Y14, Y1, Y1
+	VFMADD213PS Y13, Y9, Y11
+	VADDPS      Y11, Y1, Y1
+	VADDPS      Y15, Y9, Y9
+	VDIVPS      Y9, Y8, Y8
+	VFMADD132PS data185<>(SB), Y1, Y8
+	VMULPS      Y10, Y14, Y1
+	VBROADCASTSS data186<>(SB), Y9
+	VFMADD213PS data187<>(SB), Y10, Y9
+	VFMADD213PS data188<>(SB), Y10, Y9
+	VFMADD213PS Y8, Y9, Y1
+	VBROADCASTSS data189<>(SB), Y8
+	VFMADD213PS Y7, Y12, Y8
+	VSUBPS      Y8, Y7, Y7
+	VFMADD231PS data190<>(SB), Y12, Y7
+	VFMADD231PS data191<>(SB), Y12, Y7
+	VFMADD132PS data190<>(SB), Y7, Y1
+	VADDPS      Y1, Y8, Y7
+	VFMADD213PS data192<>(SB), Y2, Y7
+	VSUBPS      data192<>(SB), Y7, Y7
+	VFMSUB213PS Y7, Y2, Y8
+	VFMADD213PS Y8, Y2, Y1
+	VBROADCASTSS data193<>(SB), Y8
+	VFMADD213PS Y15, Y1, Y8
+	VSUBPS      Y8, Y15, Y9
+	VFMADD231PS data195<>(SB), Y1, Y9
+	VBROADCASTSS data196<>(SB), Y10
+	VFMADD213PS data197<>(SB), Y1, Y10
+	VFMADD213PS data198<>(SB), Y1, Y10
+	VFMADD213PS data199<>(SB), Y1, Y10
+	VFMADD213PS data200<>(SB), Y1, Y10
+	VFMADD213PS data201<>(SB), Y1, Y10
+	VFMADD213PS Y9, Y10, Y1
+	VADDPS      Y1, Y8, Y1
+	VANDPS      data202<>(SB), Y6, Y8
+	VCMPPS      $1, data247<>(SB), Y8, Y8
+	VCMPPS      $4, data204<>(SB), Y6, Y9
+	VPAND       Y8, Y9, Y8
+	VSUBPS      Y15, Y6, Y9
+	VMULPS      Y2, Y9, Y9
+	VMULPS      data247<>(SB), Y9, Y9
+	VBLENDVPS   Y8, Y7, Y9, Y7
+	VBROADCASTSS data170<>(SB), Y8
+	VFMADD213PS data250<>(SB), Y7, Y8
+	VPSLLD      $23, Y8, Y9
+	VMULPS      Y9, Y1, Y1
+	VSUBPS      data250<>(SB), Y8, Y8
+	VSUBPS      Y8, Y7, Y8
+	VADDPS      data250<>(SB), Y8, Y8
+	VPSLLD      $23, Y8, Y8
+	VMULPS      Y8, Y1, Y1
+	VCMPPS      $14, data251<>(SB), Y7, Y8
+	VBLENDVPS   Y8, data247<>(SB), Y1, Y1
+	VCMPPS      $1, data252<>(SB), Y7, Y7
+	VPANDN      Y1, Y7, Y1
+	VROUNDPS    $9, Y2, Y7
+	VCMPPS      $0, Y2, Y7, Y8
+	VMULPS      data182<>(SB), Y2, Y9
+	VROUNDPS    $9, Y9, Y10
+	VCMPPS      $4, Y9, Y10, Y9
+	VPAND       data181<>(SB), Y0, Y10
+	VPXOR       Y10, Y1, Y10
+	VPAND       Y9, Y8, Y8
+	VBLENDVPS   Y8, Y10, Y1, Y1
+	VCMPPS      $4, data204<>(SB), Y2, Y8
+	VCMPPS      $4, Y15, Y0, Y9
+	VPAND       Y9, Y8, Y8
+	VCMPPS      $0, Y15, Y6, Y9
+	VANDPS      data202<>(SB), Y2, Y10
+	VCMPPS      $0, data247<>(SB), Y10, Y10
+	VPAND       Y10, Y9, Y9
+	VPANDN      Y8, Y9, Y8
+	VPANDN      Y8, Y5, Y9
+	VTESTPS     Y9, Y9
+	JEQ         rare31
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VCMPPS      $4, Y0, Y0, Y9
+	VCMPPS      $0, Y0, Y0, Y10
+	VCMPPS      $1, data204<>(SB), Y0, Y0
+	VCMPPS      $1, data247<>(SB), Y6, Y6
+	VCMPPS      $4, Y2, Y7, Y2
+	VPAND       Y2, Y6, Y2
+	VPAND       Y2, Y0, Y0
+	VPAND       Y0, Y10, Y2
+	VPOR        Y2, Y9, Y2
+	VPAND       Y10, Y8, Y6
+	VPANDN      Y6, Y0, Y0
+	VBLENDVPS   Y0, Y1, Y15, Y0
+	VPAND       Y2, Y8, Y1
+	VBLENDVPS   Y1, data248<>(SB), Y0, Y0
+	JMP         rare32
+
+rare31:
+	VMOVAPS     Y15, Y0
+
+rare32:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   Y5, Y4, Y0, Y4
+	VBROADCASTSS data172<>(SB), Y12
+	VBROADCASTSS data180<>(SB), Y13
+	VMOVUPS     160(DX), Y1
+	JMP         block10
+
+rare33:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPPS      $1, X0, X5, X9
+	VMULPS      data253<>(SB), X5, X10
+	VBLENDVPS   X9, X10, X5, X10
+	VPAND       data254<>(SB), X9, X9
+	VPADDD      data206<>(SB), X10, X11
+	VPANDN      X11, X1, X12
+	VPSUBD      X12, X10, X10
+	VPSRAD      $23, X11, X11
+	VCVTDQ2PS   X11, X11
+	VSUBPS      X9, X11, X9
+	VSUBPS      X0, X10, X11
+	VADDPS      X0, X10, X10
+	VDIVPS      X10, X11, X10
+	VMULPS      X10, X10, X12
+	VBROADCASTSS data174<>(SB), X13
+	VFMADD213PS data207<>(SB), X12, X13
+	VFMADD213PS data208<>(SB), X12, X13
+	VFMSUB213PS X11, X13, X12
+	VMULPS      data209<>(SB), X9, X13
+	VFMADD213PS X13, X12, X10
+	VADDPS      X10, X11, X10
+	VFMADD132PS data210<>(SB), X10, X9
+	VCMPPS      $1, data205<>(SB), X5, X10
+	VCMPPS      $1, data255<>(SB), X5, X11
+	VBLENDVPS   X11, X9, X5, X9
+	VBLENDVPS   X10, data256<>(SB), X9, X9
+	VCMPPS      $4, data205<>(SB), X5, X5
+	VBROADCASTSS data249<>(SB), X10
+	VBLENDVPS   X5, X9, X10, X5
+	VBLENDVPS   X7, X5, X6, X6
+	JMP         block14
+
+rare34:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS      data227<>(SB), X2, X8
+	VCMPPS      $1, X0, X8, X10
+	VMULPS      data253<>(SB), X8, X11
+	VBLENDVPS   X10, X11, X8, X11
+	VPAND       data254<>(SB), X10, X10
+	VPADDD      data206<>(SB), X11, X12
+	VPANDN      X12, X1, X13
+	VPSUBD      X13, X11, X11
+	VPSRAD      $23, X12, X12
+	VCVTDQ2PS   X12, X12
+	VSUBPS      X10, X12, X10
+	VSUBPS      X0, X11, X11
+	VADDPS      data214<>(SB), X11, X12
+	VDIVPS      X12, X11, X12
+	VADDPS      X12, X12, X13
+	VSUBPS      X13, X11, X13
+	VFNMADD213PS X13, X12, X11
+	VMULPS      X12, X12, X13
+	VMOVAPS     X12, X14
+	VFMSUB213PS X13, X12, X14
+	VMULPS      X13, X12, X15
+	VMOVAPS     X12, X9
+	VFMSUB213PS X15, X13, X9
+	VBROADCASTSS data184<>(SB), X1
+	VFMADD213PS X15, X12, X1
+	VMOVUPS     X3, 416(DX)
+	VBROADCASTSS data184<>(SB), X3
+	VFMSUB213PS X1, X12, X3
+	VADDPS      X15, X3, X3
+	VFMADD213PS X9, X12, X14
+	VADDPS      X14, X3, X3
+	VADDPS      X0, X12, X9
+	VDIVPS      X9, X11, X9
+	VFMADD132PS data215<>(SB), X3, X9
+	VMULPS      X13, X15, X3
+	VBROADCASTSS data186<>(SB), X11
+	VFMADD213PS data216<>(SB), X13, X11
+	VFMADD213PS data217<>(SB), X13, X11
+	VFMADD213PS X9, X11, X3
+	VBROADCASTSS data189<>(SB), X9
+	VFMADD213PS X10, X1, X9
+	VSUBPS      X9, X10, X10
+	VFMADD231PS data218<>(SB), X1, X10
+	VFMADD231PS data219<>(SB), X1, X10
+	VFMADD132PS data218<>(SB), X10, X3
+	VADDPS      X3, X9, X10
+	VFMADD213PS data220<>(SB), X4, X10
+	VSUBPS      data220<>(SB), X10, X10
+	VFMSUB213PS X10, X4, X9
+	VFMADD213PS X9, X4, X3
+	VBROADCASTSS data193<>(SB), X9
+	VFMADD213PS X0, X3, X9
+	VSUBPS      X9, X0, X11
+	VFMADD231PS data221<>(SB), X3, X11
+	VBROADCASTSS data196<>(SB), X12
+	VFMADD213PS data222<>(SB), X3, X12
+	VFMADD213PS data223<>(SB), X3, X12
+	VFMADD213PS data224<>(SB), X3, X12
+	VFMADD213PS data225<>(SB), X3, X12
+	VFMADD213PS data226<>(SB), X3, X12
+	VFMADD213PS X11, X12, X3
+	VADDPS      X3, X9, X3
+	VANDPS      data227<>(SB), X8, X9
+	VCMPPS      $1, data255<>(SB), X9, X9
+	VCMPPS      $4, data205<>(SB), X8, X11
+	VPAND       X9, X11, X9
+	VSUBPS      X0, X8, X11
+	VMULPS      X4, X11, X11
+	VMULPS      data255<>(SB), X11, X11
+	VBLENDVPS   X9, X10, X11, X9
+	VBROADCASTSS data170<>(SB), X10
+	VFMADD213PS data257<>(SB), X9, X10
+	VPSLLD      $23, X10, X11
+	VMULPS      X11, X3, X3
+	VSUBPS      data257<>(SB), X10, X10
+	VSUBPS      X10, X9, X10
+	VADDPS      data257<>(SB), X10, X10
+	VPSLLD      $23, X10, X10
+	VMULPS      X10, X3, X3
+	VCMPPS      $14, data258<>(SB), X9, X10
+	VBLENDVPS   X10, data255<>(SB), X3, X3
+	VCMPPS      $1, data259<>(SB), X9, X9
+	VPANDN      X3, X9, X3
+	VROUNDPS    $9, X4, X9
+	VCMPPS      $0, X4, X9, X10
+	VMULPS      data213<>(SB), X4, X11
+	VROUNDPS    $9, X11, X12
+	VCMPPS      $4, X11, X12, X11
+	VPAND       data212<>(SB), X2, X12
+	VPXOR       X12, X3, X12
+	VPAND       X11, X10, X10
+	VBLENDVPS   X10, X12, X3, X3
+	VCMPPS      $4, data205<>(SB), X4, X10
+	VCMPPS      $4, X0, X2, X11
+	VPAND       X11, X10, X10
+	VCMPPS      $0, X0, X8, X11
+	VANDPS      data227<>(SB), X4, X12
+	VCMPPS      $0, data255<>(SB), X12, X12
+	VPAND       X12, X11, X11
+	VPANDN      X10, X11, X10
+	VPANDN      X10, X7, X11
+	VTESTPS     X11, X11
+	JEQ         rare35
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VCMPPS      $4, X2, X2, X11
+	VCMPPS      $0, X2, X2, X12
+	VCMPPS      $1, data205<>(SB), X2, X2
+	VCMPPS      $1, data255<>(SB), X8, X8
+	VCMPPS      $4, X4, X9, X4
+	VPAND       X4, X8, X4
+	VPAND       X4, X2, X2
+	VPAND       X2, X12, X4
+	VPOR        X4, X11, X4
+	VPAND       X12, X10, X8
+	VPANDN      X8, X2, X2
+	VBLENDVPS   X2, X3, X0, X2
+	VPAND       X4, X10, X3
+	VBLENDVPS   X3, data256<>(SB), X2, X2
+	JMP         rare36
+
+rare35:
+	VMOVAPS     X0, X2
+
+rare36:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDVPS   X7, X5, X2, X5
+	VBROADCASTSS data172<>(SB), X1
+	VBROADCASTSS data180<>(SB), X9
+	VMOVUPS     416(DX), X3
+	JMP         block15
+
+yield37:
+	MOVQ        R13, 432(DX)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data194<>(SB), X0
+	MOVQ        432(DX), R13
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data189<>(SB), X2
+	VBROADCASTSS data184<>(SB), X4
+	VBROADCASTSS data229<>(SB), X3
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	JMP         block20
+
+rare38:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMULSS      data260<>(SB), X5, X6
+	VCMPSS      $1, X0, X5, X7
+	VBLENDVPS   X7, X6, X5, X6
+	VCMPSS      $1, X0, X5, X7
+	VANDPS      data254<>(SB), X7, X7
+	VMOVD       X6, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	SUBL        R10, DI
+	VMOVD       DI, X6
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X8
+	VSUBSS      X7, X8, X7
+	VSUBSS      X0, X6, X8
+	VADDSS      X0, X6, X6
+	VDIVSS      X6, X8, X6
+	VMULSS      X6, X6, X9
+	VBROADCASTSS data174<>(SB), X10
+	VFMADD213SS data230<>(SB), X9, X10
+	VFMADD213SS data231<>(SB), X9, X10
+	VFMSUB213SS X8, X10, X9
+	VMULSS      data232<>(SB), X7, X10
+	VFMADD213SS X10, X9, X6
+	VADDSS      X6, X8, X6
+	VFMADD132SS data233<>(SB), X6, X7
+	VCMPSS      $1, data261<>(SB), X5, X6
+	VBLENDVPS   X6, X7, X5, X7
+	VCMPSS      $1, X1, X5, X6
+	VBLENDVPS   X6, data256<>(SB), X7, X7
+	VCMPSS      $4, X1, X5, X5
+	VBROADCASTSS data249<>(SB), X10
+	VBLENDVPS   X5, X7, X10, X7
+	JMP         block22
+
+rare39:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS      data227<>(SB), X5, X7
+	VMULSS      data260<>(SB), X7, X8
+	VCMPSS      $1, X0, X7, X9
+	VBLENDVPS   X9, X8, X7, X8
+	VCMPSS      $1, X0, X7, X9
+	VANDPS      data254<>(SB), X9, X9
+	VMOVD       X8, R8
+	LEAL        -1060439283(R8), R10
+	MOVQ        R10, R14
+	ANDL        $-8388608, R14
+	SUBL        R14, R8
+	VMOVD       R8, X8
+	SARL        $23, R10
+	VCVTSI2SSL  R10, X1, X10
+	VSUBSS      X9, X10, X9
+	VSUBSS      X0, X8, X8
+	VADDSS      data234<>(SB), X8, X10
+	VDIVSS      X10, X8, X10
+	VADDSS      X10, X10, X11
+	VSUBSS      X11, X8, X11
+	VFNMADD213SS X11, X10, X8
+	VMULSS      X10, X10, X11
+	VMOVAPS     X10, X12
+	VFMSUB213SS X11, X10, X12
+	VMULSS      X11, X10, X13
+	VMOVAPS     X10, X14
+	VFMSUB213SS X13, X11, X14
+	VMOVAPS     X10, X15
+	VFMADD213SS X13, X4, X15
+	VMOVAPS     X10, X3
+	VFMSUB213SS X15, X4, X3
+	VADDSS      X13, X3, X3
+	VFMADD213SS X14, X10, X12
+	VADDSS      X12, X3, X12
+	VADDSS      X0, X10, X10
+	VDIVSS      X10, X8, X8
+	VFMADD132SS data235<>(SB), X12, X8
+	VMULSS      X11, X13, X10
+	VBROADCASTSS data186<>(SB), X12
+	VFMADD213SS data236<>(SB), X11, X12
+	VFMADD213SS data237<>(SB), X11, X12
+	VFMADD213SS X8, X12, X10
+	VMOVAPS     X15, X8
+	VFMADD213SS X9, X2, X8
+	VSUBSS      X8, X9, X9
+	VFMADD231SS X2, X15, X9
+	VFMADD132SS data238<>(SB), X9, X15
+	VFMADD213SS X15, X2, X10
+	VADDSS      X10, X8, X9
+	VFMADD213SS data239<>(SB), X6, X9
+	VSUBSS      data239<>(SB), X9, X9
+	VFMSUB213SS X9, X6, X8
+	VFMADD213SS X8, X6, X10
+	VBROADCASTSS data193<>(SB), X8
+	VFMADD213SS X0, X10, X8
+	VSUBSS      X8, X0, X11
+	VFMADD231SS data193<>(SB), X10, X11
+	VBROADCASTSS data196<>(SB), X12
+	VFMADD213SS data240<>(SB), X10, X12
+	VFMADD213SS data241<>(SB), X10, X12
+	VFMADD213SS data242<>(SB), X10, X12
+	VFMADD213SS data243<>(SB), X10, X12
+	VFMADD213SS data244<>(SB), X10, X12
+	VFMADD213SS X11, X12, X10
+	VADDSS      X10, X8, X8
+	VANDPS      data227<>(SB), X7, X10
+	VBROADCASTSS data261<>(SB), X11
+	XORL        R8, R8
+	VUCOMISS    X10, X11
+	SETHI       R8
+	VCMPSS      $4, X1, X7, X10
+	VMOVMSKPS   X10, R10
+	XORL        R14, R14
+	TESTL       $1, R10
+	SETNE       R14
+	ANDL        R8, R14
+	VSUBSS      X0, X7, X10
+	VMULSS      X6, X10, X10
+	VMULSS      X11, X10, X10
+	NEGQ        R14
+	VMOVQ       R14, X12
+	VBLENDVPS   X12, X9, X10, X9
+	VBROADCASTSS data170<>(SB), X10
+	VFMADD213SS data262<>(SB), X9, X10
+	VMOVD       X10, R8
+	SHLL        $23, R8
+	VMOVD       R8, X12
+	VMULSS      X12, X8, X8
+	VSUBSS      data262<>(SB), X10, X10
+	VSUBSS      X10, X9, X10
+	VADDSS      data262<>(SB), X10, X10
+	VMOVD       X10, R8
+	SHLL        $23, R8
+	VMOVD       R8, X10
+	VMULSS      X10, X8, X8
+	VCMPSS      $14, data263<>(SB), X9, X10
+	VBLENDVPS   X10, X11, X8, X8
+	VCMPSS      $1, data264<>(SB), X9, X9
+	VANDNPS     X8, X9, X8
+	VROUNDSS    $9, X6, X6, X9
+	VCMPSS      $0, X6, X9, X10
+	VMOVMSKPS   X10, R8
+	XORL        R10, R10
+	TESTL       $1, R8
+	SETNE       R10
+	VMULSS      data170<>(SB), X6, X10
+	VROUNDSS    $9, X10, X10, X12
+	VCMPSS      $4, X10, X12, X10
+	VMOVMSKPS   X10, R8
+	XORL        R14, R14
+	TESTL       $1, R8
+	SETNE       R14
+	VMOVD       X8, R8
+	ANDL        $-2147483648, DI
+	XORL        DI, R8
+	VMOVD       R8, X10
+	ANDL        R14, R10
+	NEGQ        R10
+	VMOVQ       R10, X12
+	VBLENDVPS   X12, X10, X8, X8
+	VCMPSS      $4, X1, X6, X10
+	VMOVMSKPS   X10, DI
+	XORL        R8, R8
+	TESTL       $1, DI
+	SETNE       R8
+	VCMPSS      $4, X0, X5, X10
+	VMOVMSKPS   X10, DI
+	XORL        R10, R10
+	TESTL       $1, DI
+	SETNE       R10
+	ANDL        R10, R8
+	VCMPSS      $0, X0, X7, X10
+	VMOVMSKPS   X10, DI
+	XORL        R10, R10
+	TESTL       $1, DI
+	SETNE       R10
+	VANDPS      data227<>(SB), X6, X10
+	VCMPSS      $0, X11, X10, X10
+	VMOVMSKPS   X10, DI
+	XORL        R14, R14
+	TESTL       $1, DI
+	SETNE       R14
+	ANDL        R14, R10
+	ANDNL       R8, R10, DI
+	TESTB       DI, DI
+	JEQ         rare44
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VUCOMISS    X5, X5
+	JPS         rare40
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	XORL        DI, DI
+	VUCOMISS    X5, X1
+	SETHI       DI
+	XORL        R8, R8
+	VUCOMISS    X7, X11
+	SETHI       R8
+	VCMPSS      $4, X6, X9, X5
+	VMOVMSKPS   X5, R10
+	XORL        R14, R14
+	TESTL       $1, R10
+	SETNE       R14
+	ANDL        R14, R8
+	VMOVAPS     X8, X7
+	TESTB       R8, DI
+	JEQ         rare41
+
+rare40:
+	VBROADCASTSS data265<>(SB), X7
+
+rare41:
+	VBROADCASTSS data229<>(SB), X3
+	JMP         block22
+
+done42:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done43:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+rare44:
+	VMOVAPS     X0, X7
+	JMP         rare41
+
+// func lanesGuardedMathAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGuardedMathAVX512(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done17
 	// elementwise.go:96: for i, v := range x {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R13, R13
+	TESTQ       SI, SI
+	JLS         block12
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $0xff
+	JCS         block12
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block11
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        DI, $32
+	JCS         block6
+	// elementwise.go:96: for i, v := range x {
+	LEAQ        -32(DI), R8
+	// elementwise.go:97: if v > 0 {
+	MOVQ        x_ptr+16(FP), R9
+	VXORPS      X0, X0, X0
+	VCMPPS      $1, (R9), Z0, K1
+	VCMPPS      $1, 64(R9), Z0, K2
+	VBROADCASTSS data194<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data189<>(SB), Z4
+	VBROADCASTSS data172<>(SB), Z2
+	VBROADCASTSS data266<>(SB), Z5
+	VBROADCASTSS data180<>(SB), Z7
+	VBROADCASTSS data267<>(SB), Z6
+	XORL        R10, R10
+	PCALIGN     $64
+
+loop1:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield18
+
+block2:
+	LEAQ        32(R10), R13
+	MOVQ        R10, R14
+	CMPQ        R13, R8
+	CMOVQLS     R13, R14
+	// elementwise.go:97: if v > 0 {
+	VCMPPS      $1, (R9)(R14*4), Z0, K3
+	VCMPPS      $1, 64(R9)(R14*4), Z0, K4
+	// elementwise.go:96: for i, v := range x {
+	VMOVUPS     (R9)(R10*4), Z8
+	VMOVUPS     64(R9)(R10*4), Z9
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVAPS     Z0, Z12
+	VMOVAPS     Z0, Z13
+	KORTESTW    K2, K1
+	JEQ         block3
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VBLENDMPS   Z8, Z3, K1, Z10
+	VBLENDMPS   Z9, Z3, K2, Z11
+	VPADDD      Z5, Z10, Z12
+	VPADDD      Z5, Z11, Z13
+	VPANDND     Z12, Z2, Z14
+	VPANDND     Z13, Z2, Z15
+	VPSUBD      Z14, Z10, Z14
+	VPSUBD      Z15, Z11, Z15
+	VPSRAD      $23, Z12, Z12
+	VPSRAD      $23, Z13, Z13
+	VCVTDQ2PS   Z12, Z12
+	VCVTDQ2PS   Z13, Z13
+	VSUBPS      Z1, Z14, Z16
+	VSUBPS      Z1, Z15, Z17
+	VADDPS      Z1, Z14, Z14
+	VADDPS      Z1, Z15, Z15
+	VDIVPS      Z14, Z16, Z14
+	VDIVPS      Z15, Z17, Z15
+	VMULPS      Z14, Z14, Z18
+	VMULPS      Z15, Z15, Z19
+	VBROADCASTSS data174<>(SB), Z20
+	VFMADD213PS.BCST data230<>(SB), Z18, Z20
+	VBROADCASTSS data174<>(SB), Z21
+	VFMADD213PS.BCST data230<>(SB), Z19, Z21
+	VFMADD213PS.BCST data231<>(SB), Z18, Z20
+	VFMADD213PS.BCST data231<>(SB), Z19, Z21
+	VFMSUB213PS Z16, Z20, Z18
+	VFMSUB213PS Z17, Z21, Z19
+	VMULPS.BCST data232<>(SB), Z12, Z20
+	VMULPS.BCST data232<>(SB), Z13, Z21
+	VFMADD213PS Z20, Z18, Z14
+	VFMADD213PS Z21, Z19, Z15
+	VADDPS      Z14, Z16, Z14
+	VADDPS      Z15, Z17, Z15
+	VFMADD132PS.BCST data233<>(SB), Z14, Z12
+	VFMADD132PS.BCST data233<>(SB), Z15, Z13
+	VPADDD      Z6, Z10, Z14
+	VPADDD      Z6, Z11, Z15
+	VPCMPD      $1, Z7, Z14, K5
+	VPCMPD      $1, Z7, Z15, K6
+	KORTESTW    K6, K5
+	JNE         rare19
+
+block3:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	KANDW       K2, K1, K5
+	KORTESTW    K5, K5
+	JCS         block5
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VMOVUPS     (R11)(R10*4), Z10
+	VMOVUPS     64(R11)(R10*4), Z11
+	VXORPS.BCST data268<>(SB), Z8, Z8
+	VBLENDMPS   Z3, Z8, K1, Z8
+	VXORPS.BCST data268<>(SB), Z9, Z9
+	VBLENDMPS   Z3, Z9, K2, Z9
+	VBLENDMPS   Z3, Z10, K1, Z10
+	VBLENDMPS   Z3, Z11, K2, Z11
+	VPADDD      Z5, Z8, Z14
+	VPADDD      Z5, Z9, Z15
+	VPANDND     Z14, Z2, Z16
+	VPANDND     Z15, Z2, Z17
+	VPSUBD      Z16, Z8, Z16
+	VPSUBD      Z17, Z9, Z17
+	VPSRAD      $23, Z14, Z14
+	VPSRAD      $23, Z15, Z15
+	VCVTDQ2PS   Z14, Z14
+	VCVTDQ2PS   Z15, Z15
+	VSUBPS      Z1, Z16, Z16
+	VSUBPS      Z1, Z17, Z17
+	VADDPS.BCST data234<>(SB), Z16, Z18
+	VADDPS.BCST data234<>(SB), Z17, Z19
+	VDIVPS      Z18, Z16, Z18
+	VDIVPS      Z19, Z17, Z19
+	VADDPS      Z18, Z18, Z20
+	VADDPS      Z19, Z19, Z21
+	VSUBPS      Z20, Z16, Z20
+	VSUBPS      Z21, Z17, Z21
+	VFNMADD213PS Z20, Z18, Z16
+	VFNMADD213PS Z21, Z19, Z17
+	VMULPS      Z18, Z18, Z20
+	VMULPS      Z19, Z19, Z21
+	VMOVAPS     Z18, Z22
+	VFMSUB213PS Z20, Z18, Z22
+	VMOVAPS     Z19, Z23
+	VFMSUB213PS Z21, Z19, Z23
+	VMULPS      Z20, Z18, Z24
+	VMULPS      Z21, Z19, Z25
+	VMOVAPS     Z18, Z26
+	VFMSUB213PS Z24, Z20, Z26
+	VMOVAPS     Z19, Z27
+	VFMSUB213PS Z25, Z21, Z27
+	VBROADCASTSS data184<>(SB), Z28
+	VFMADD213PS Z24, Z18, Z28
+	VBROADCASTSS data184<>(SB), Z29
+	VFMADD213PS Z25, Z19, Z29
+	VBROADCASTSS data184<>(SB), Z30
+	VFMSUB213PS Z28, Z18, Z30
+	VBROADCASTSS data184<>(SB), Z31
+	VFMSUB213PS Z29, Z19, Z31
+	VADDPS      Z24, Z30, Z30
+	VADDPS      Z25, Z31, Z31
+	VFMADD213PS Z26, Z18, Z22
+	VFMADD213PS Z27, Z19, Z23
+	VADDPS      Z22, Z30, Z22
+	VADDPS      Z23, Z31, Z23
+	VADDPS      Z1, Z18, Z18
+	VADDPS      Z1, Z19, Z19
+	VDIVPS      Z18, Z16, Z16
+	VDIVPS      Z19, Z17, Z17
+	VFMADD132PS.BCST data235<>(SB), Z22, Z16
+	VFMADD132PS.BCST data235<>(SB), Z23, Z17
+	VMULPS      Z20, Z24, Z18
+	VMULPS      Z21, Z25, Z19
+	VBROADCASTSS data186<>(SB), Z22
+	VFMADD213PS.BCST data236<>(SB), Z20, Z22
+	VBROADCASTSS data186<>(SB), Z23
+	VFMADD213PS.BCST data236<>(SB), Z21, Z23
+	VFMADD213PS.BCST data237<>(SB), Z20, Z22
+	VFMADD213PS.BCST data237<>(SB), Z21, Z23
+	VFMADD213PS Z16, Z22, Z18
+	VFMADD213PS Z17, Z23, Z19
+	VMOVAPS     Z28, Z16
+	VFMADD213PS Z14, Z4, Z16
+	VMOVAPS     Z29, Z17
+	VFMADD213PS Z15, Z4, Z17
+	VSUBPS      Z16, Z14, Z14
+	VSUBPS      Z17, Z15, Z15
+	VFMADD231PS Z4, Z28, Z14
+	VFMADD231PS Z4, Z29, Z15
+	VFMADD132PS.BCST data238<>(SB), Z14, Z28
+	VFMADD132PS.BCST data238<>(SB), Z15, Z29
+	VFMADD213PS Z28, Z4, Z18
+	VFMADD213PS Z29, Z4, Z19
+	VADDPS      Z18, Z16, Z14
+	VADDPS      Z19, Z17, Z15
+	VFMADD213PS.BCST data239<>(SB), Z10, Z14
+	VFMADD213PS.BCST data239<>(SB), Z11, Z15
+	VSUBPS.BCST data239<>(SB), Z14, Z20
+	VSUBPS.BCST data239<>(SB), Z15, Z21
+	VFMSUB213PS Z20, Z10, Z16
+	VFMSUB213PS Z21, Z11, Z17
+	VFMADD213PS Z16, Z10, Z18
+	VFMADD213PS Z17, Z11, Z19
+	VBROADCASTSS data193<>(SB), Z16
+	VFMADD213PS Z1, Z18, Z16
+	VBROADCASTSS data193<>(SB), Z17
+	VFMADD213PS Z1, Z19, Z17
+	VSUBPS      Z16, Z1, Z22
+	VSUBPS      Z17, Z1, Z23
+	VFMADD231PS.BCST data193<>(SB), Z18, Z22
+	VFMADD231PS.BCST data193<>(SB), Z19, Z23
+	VBROADCASTSS data196<>(SB), Z24
+	VFMADD213PS.BCST data240<>(SB), Z18, Z24
+	VBROADCASTSS data196<>(SB), Z25
+	VFMADD213PS.BCST data240<>(SB), Z19, Z25
+	VFMADD213PS.BCST data241<>(SB), Z18, Z24
+	VFMADD213PS.BCST data241<>(SB), Z19, Z25
+	VFMADD213PS.BCST data242<>(SB), Z18, Z24
+	VFMADD213PS.BCST data242<>(SB), Z19, Z25
+	VFMADD213PS.BCST data243<>(SB), Z18, Z24
+	VFMADD213PS.BCST data243<>(SB), Z19, Z25
+	VFMADD213PS.BCST data244<>(SB), Z18, Z24
+	VFMADD213PS.BCST data244<>(SB), Z19, Z25
+	VFMADD213PS Z22, Z24, Z18
+	VFMADD213PS Z23, Z25, Z19
+	VADDPS      Z18, Z16, Z16
+	VADDPS      Z19, Z17, Z17
+	VPSLLD      $23, Z14, Z14
+	VPSLLD      $23, Z15, Z15
+	VPADDD      Z14, Z16, Z14
+	VPADDD      Z15, Z17, Z15
+	VPADDD      Z6, Z8, Z16
+	VPADDD      Z6, Z9, Z17
+	VANDPS.BCST data269<>(SB), Z20, Z18
+	VANDPS.BCST data269<>(SB), Z21, Z19
+	VPCMPD      $5, Z7, Z16, K5
+	VCMPPS.BCST $1, data229<>(SB), Z18, K5, K5
+	VPCMPD      $5, Z7, Z17, K6
+	VCMPPS.BCST $1, data229<>(SB), Z19, K6, K6
+	KANDW       K6, K5, K7
+	KORTESTW    K7, K7
+	JCC         rare20
+
+block4:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDMPS   Z12, Z14, K1, Z12
+	VBLENDMPS   Z13, Z15, K2, Z13
+
+block5:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVUPS     Z12, (R11)(R10*4)
+	VMOVUPS     Z13, 64(R11)(R10*4)
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        R13, R10
+	KMOVQ       K3, K1
+	KMOVQ       K4, K2
+	CMPQ        R13, R8
+	JLS         loop1
+
+block6:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        R13, DI
+	JCC         block11
+	VXORPS      X10, X10, X10
+	VBROADCASTSS data194<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        $-1, R8
+	VBROADCASTSS data268<>(SB), Z11
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data193<>(SB), Z9
+	VBROADCASTSS data239<>(SB), Z8
+	VBROADCASTSS data189<>(SB), Z4
+	VBROADCASTSS data186<>(SB), Z19
+	VBROADCASTSS data235<>(SB), Z18
+	VBROADCASTSS data184<>(SB), Z0
+	VBROADCASTSS data234<>(SB), Z15
+	VBROADCASTSS data172<>(SB), Z2
+	VBROADCASTSS data266<>(SB), Z5
+	VBROADCASTSS data180<>(SB), Z7
+	VBROADCASTSS data267<>(SB), Z6
+	VBROADCASTSS data233<>(SB), Z17
+	VBROADCASTSS data232<>(SB), Z16
+	VBROADCASTSS data231<>(SB), Z14
+	VBROADCASTSS data174<>(SB), Z12
+	VBROADCASTSS data230<>(SB), Z13
+	MOVL        $16, R10
+
+loop7:
+	// elementwise.go:96: for i, v := range x {
+	MOVQ        DI, R12
+	SUBQ        R13, R12
+	CMPQ        R12, $16
+	CMOVQCC     R10, R12
+	BZHIQ       R12, R8, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R9)(R13*4), K1, Z20
+	// elementwise.go:97: if v > 0 {
+	VCMPPS      $14, Z10, Z20, K2
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	KANDW       K2, K1, K3
+	VMOVAPS     Z10, Z22
+	KORTESTW    K3, K3
+	JEQ         block8
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VBLENDMPS   Z20, Z3, K3, Z21
+	VPADDD      Z5, Z21, Z22
+	VPANDND     Z22, Z2, Z23
+	VPSUBD      Z23, Z21, Z23
+	VPSRAD      $23, Z22, Z22
+	VCVTDQ2PS   Z22, Z22
+	VSUBPS      Z1, Z23, Z24
+	VADDPS      Z1, Z23, Z23
+	VDIVPS      Z23, Z24, Z23
+	VMULPS      Z23, Z23, Z25
+	VMOVAPS     Z25, Z26
+	VFMADD213PS Z13, Z12, Z26
+	VFMADD213PS Z14, Z25, Z26
+	VFMSUB213PS Z24, Z26, Z25
+	VMULPS      Z16, Z22, Z26
+	VFMADD213PS Z26, Z25, Z23
+	VADDPS      Z23, Z24, Z23
+	VFMADD213PS Z23, Z17, Z22
+	VPADDD      Z6, Z21, Z23
+	VPCMPD      $1, Z7, Z23, K3
+	KORTESTW    K3, K3
+	JNE         rare23
+
+block8:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	KANDNW      K1, K2, K1
+	KORTESTW    K1, K1
+	JEQ         block10
+	BZHIQ       R12, R8, R14
+	KMOVQ       R14, K3
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VMOVDQU32.Z (R11)(R13*4), K3, Z21
+	VMOVAPS     Z3, Z23
+	VXORPS      Z11, Z20, K1, Z23
+	VBLENDMPS   Z21, Z3, K1, Z20
+	VPADDD      Z5, Z23, Z21
+	VPANDND     Z21, Z2, Z24
+	VPSUBD      Z24, Z23, Z24
+	VPSRAD      $23, Z21, Z21
+	VCVTDQ2PS   Z21, Z21
+	VSUBPS      Z1, Z24, Z24
+	VADDPS      Z15, Z24, Z25
+	VDIVPS      Z25, Z24, Z25
+	VADDPS      Z25, Z25, Z26
+	VSUBPS      Z26, Z24, Z26
+	VFNMADD213PS Z26, Z25, Z24
+	VMULPS      Z25, Z25, Z26
+	VMOVAPS     Z25, Z27
+	VFMSUB213PS Z26, Z25, Z27
+	VMULPS      Z26, Z25, Z28
+	VMOVAPS     Z25, Z29
+	VFMSUB213PS Z28, Z26, Z29
+	VMOVAPS     Z25, Z30
+	VFMADD213PS Z28, Z0, Z30
+	VMOVAPS     Z25, Z31
+	VFMSUB213PS Z30, Z0, Z31
+	VADDPS      Z28, Z31, Z31
+	VFMADD213PS Z29, Z25, Z27
+	VADDPS      Z27, Z31, Z27
+	VADDPS      Z1, Z25, Z25
+	VDIVPS      Z25, Z24, Z24
+	VFMADD213PS Z27, Z18, Z24
+	VMULPS      Z26, Z28, Z25
+	VBROADCASTSS data236<>(SB), Z27
+	VFMADD231PS Z19, Z26, Z27
+	VFMADD213PS.BCST data237<>(SB), Z26, Z27
+	VFMADD213PS Z24, Z27, Z25
+	VMOVAPS     Z30, Z24
+	VFMADD213PS Z21, Z4, Z24
+	VSUBPS      Z24, Z21, Z21
+	VFMADD231PS Z4, Z30, Z21
+	VFMADD132PS.BCST data238<>(SB), Z21, Z30
+	VFMADD213PS Z30, Z4, Z25
+	VADDPS      Z25, Z24, Z21
+	VFMADD213PS Z8, Z20, Z21
+	VSUBPS      Z8, Z21, Z26
+	VFMSUB213PS Z26, Z20, Z24
+	VFMADD213PS Z24, Z20, Z25
+	VMOVAPS     Z25, Z24
+	VFMADD213PS Z1, Z9, Z24
+	VSUBPS      Z24, Z1, Z27
+	VFMADD231PS Z9, Z25, Z27
+	VBROADCASTSS data196<>(SB), Z28
+	VFMADD213PS.BCST data240<>(SB), Z25, Z28
+	VFMADD213PS.BCST data241<>(SB), Z25, Z28
+	VFMADD213PS.BCST data242<>(SB), Z25, Z28
+	VFMADD213PS.BCST data243<>(SB), Z25, Z28
+	VFMADD213PS.BCST data244<>(SB), Z25, Z28
+	VFMADD213PS Z27, Z28, Z25
+	VADDPS      Z25, Z24, Z24
+	VPSLLD      $23, Z21, Z21
+	VPADDD      Z21, Z24, Z21
+	VPADDD      Z6, Z23, Z24
+	VANDPS.BCST data269<>(SB), Z26, Z25
+	VPCMPD      $5, Z7, Z24, K1
+	VCMPPS.BCST $1, data229<>(SB), Z25, K1, K1
+	KORTESTW    K1, K1
+	JCC         rare24
+
+block9:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDMPS   Z22, Z21, K2, Z22
+
+block10:
+	BZHIQ       R12, R8, R14
+	KMOVQ       R14, K1
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVDQU32   Z22, K1, (R11)(R13*4)
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        R12, R13
+	CMPQ        R13, DI
+	JCS         loop7
+
+block11:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        R13, BX
+	JEQ         done17
+
+block12:
+	VBROADCASTSS data194<>(SB), X0
+	MOVQ        dst_ptr+0(FP), R11
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data196<>(SB), X19
+	VBROADCASTSS data240<>(SB), X20
+	VBROADCASTSS data193<>(SB), X6
+	VBROADCASTSS data239<>(SB), X5
+	VBROADCASTSS data189<>(SB), X2
+	VBROADCASTSS data238<>(SB), X18
+	VBROADCASTSS data237<>(SB), X17
+	VBROADCASTSS data186<>(SB), X15
+	VBROADCASTSS data236<>(SB), X16
+	VBROADCASTSS data235<>(SB), X14
+	VBROADCASTSS data184<>(SB), X4
+	VBROADCASTSS data234<>(SB), X8
+	VBROADCASTSS data229<>(SB), X3
+	VBROADCASTSS data268<>(SB), X7
+	VBROADCASTSS data233<>(SB), X13
+	VBROADCASTSS data232<>(SB), X12
+	VBROADCASTSS data231<>(SB), X11
+	VBROADCASTSS data174<>(SB), X9
+	VBROADCASTSS data230<>(SB), X10
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+
+loop13:
+	// elementwise.go:96: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield27
+
+block14:
+	CMPQ        R13, BX
+	JCC         done33
+	// elementwise.go:96: for i, v := range x {
+	VMOVSS      (R9)(R13*4), X21
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	CMPQ        R13, SI
+	JCC         done32
+	// elementwise.go:97: if v > 0 {
+	VUCOMISS    X1, X21
+	JLS         block15
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVD       X21, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	MOVQ        DI, R14
+	SUBL        R10, R14
+	VMOVD       R14, X22
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X23
+	VSUBSS      X0, X22, X24
+	VADDSS      X0, X22, X22
+	VDIVSS      X22, X24, X22
+	VMULSS      X22, X22, X25
+	VMOVAPS     X25, X26
+	VFMADD213SS X10, X9, X26
+	VFMADD213SS X11, X25, X26
+	VFMSUB213SS X24, X26, X25
+	VMULSS      X12, X23, X26
+	VFMADD213SS X26, X25, X22
+	VADDSS      X22, X24, X22
+	VFMADD213SS X22, X13, X23
+	ADDL        $8388608, DI
+	CMPL        DI, $0x1000000
+	JGE         block16
+	JMP         rare28
+
+block15:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS      X7, X21, X21
+	VMOVSS      (R11)(R13*4), X22
+	VMOVD       X21, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	MOVQ        DI, R14
+	SUBL        R10, R14
+	VMOVD       R14, X23
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X24
+	VSUBSS      X0, X23, X23
+	VADDSS      X8, X23, X25
+	VDIVSS      X25, X23, X25
+	VADDSS      X25, X25, X26
+	VSUBSS      X26, X23, X26
+	VFNMADD213SS X26, X25, X23
+	VMULSS      X25, X25, X26
+	VMOVAPS     X25, X27
+	VFMSUB213SS X26, X25, X27
+	VMULSS      X26, X25, X28
+	VMOVAPS     X25, X29
+	VFMSUB213SS X28, X26, X29
+	VMOVAPS     X25, X30
+	VFMADD213SS X28, X4, X30
+	VMOVAPS     X25, X31
+	VFMSUB213SS X30, X4, X31
+	VADDSS      X28, X31, X31
+	VFMADD213SS X29, X25, X27
+	VADDSS      X27, X31, X27
+	VADDSS      X0, X25, X25
+	VDIVSS      X25, X23, X23
+	VFMADD213SS X27, X14, X23
+	VMULSS      X26, X28, X25
+	VMOVAPS     X26, X27
+	VFMADD213SS X16, X15, X27
+	VFMADD213SS X17, X26, X27
+	VFMADD213SS X23, X27, X25
+	VMOVAPS     X30, X23
+	VFMADD213SS X24, X2, X23
+	VSUBSS      X23, X24, X24
+	VFMADD231SS X2, X30, X24
+	VFMADD213SS X24, X18, X30
+	VFMADD213SS X30, X2, X25
+	VADDSS      X25, X23, X24
+	VFMADD213SS X5, X22, X24
+	VSUBSS      X5, X24, X26
+	VFMSUB213SS X26, X22, X23
+	VFMADD213SS X23, X22, X25
+	VMOVAPS     X25, X23
+	VFMADD213SS X0, X6, X23
+	VSUBSS      X23, X0, X27
+	VFMADD231SS X6, X25, X27
+	VMOVAPS     X25, X28
+	VFMADD213SS X20, X19, X28
+	VFMADD213SS data241<>(SB), X25, X28
+	VFMADD213SS data242<>(SB), X25, X28
+	VFMADD213SS data243<>(SB), X25, X28
+	VFMADD213SS data244<>(SB), X25, X28
+	VFMADD213SS X27, X28, X25
+	VADDSS      X25, X23, X23
+	VMOVD       X23, R8
+	VMOVD       X24, R10
+	SHLL        $23, R10
+	ADDL        R10, R8
+	VMOVD       R8, X23
+	LEAL        8388608(DI), R8
+	VANDPS.BCST data269<>(SB), X26, X24
+	XORL        R10, R10
+	VUCOMISS    X24, X3
+	SETHI       R10
+	XORL        R14, R14
+	CMPL        R8, $0x1000000
+	SETGE       R14
+	TESTB       R10, R14
+	JEQ         rare29
+
+block16:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VMOVSS      X23, (R11)(R13*4)
+	// elementwise.go:96: for i, v := range x {
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JLT         loop13
+
+done17:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield18:
+	MOVQ        R10, 40(SP)
+	KMOVQ       K1, 24(SP)
+	KMOVQ       K2, 32(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), R10
+	KMOVQ       24(SP), K1
+	KMOVQ       32(SP), K2
+	VXORPS      X0, X0, X0
+	VBROADCASTSS data194<>(SB), Z1
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data189<>(SB), Z4
+	VBROADCASTSS data172<>(SB), Z2
+	VBROADCASTSS data266<>(SB), Z5
+	VBROADCASTSS data180<>(SB), Z7
+	VBROADCASTSS data267<>(SB), Z6
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
+	JMP         block2
+
+rare19:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPPS      $1, Z1, Z10, K7
+	KMOVQ       K3, 48(SP)
+	VCMPPS      $1, Z1, Z11, K3
+	VMOVAPS     Z10, Z14
+	VMULPS.BCST data260<>(SB), Z10, K7, Z14
+	VMOVAPS     Z11, Z15
+	VMULPS.BCST data260<>(SB), Z11, K3, Z15
+	VPADDD      Z5, Z14, Z16
+	VPADDD      Z5, Z15, Z17
+	VPANDND     Z16, Z2, Z18
+	VPANDND     Z17, Z2, Z19
+	VPSUBD      Z18, Z14, Z14
+	VPSUBD      Z19, Z15, Z15
+	VPSRAD      $23, Z16, Z16
+	VPSRAD      $23, Z17, Z17
+	VCVTDQ2PS   Z16, Z16
+	VCVTDQ2PS   Z17, Z17
+	VSUBPS.BCST data270<>(SB), Z16, K7, Z16
+	VSUBPS.BCST data270<>(SB), Z17, K3, Z17
+	VSUBPS      Z1, Z14, Z18
+	VSUBPS      Z1, Z15, Z19
+	VADDPS      Z1, Z14, Z14
+	VADDPS      Z1, Z15, Z15
+	VDIVPS      Z14, Z18, Z14
+	VDIVPS      Z15, Z19, Z15
+	VMULPS      Z14, Z14, Z20
+	VMULPS      Z15, Z15, Z21
+	VBROADCASTSS data174<>(SB), Z22
+	VFMADD213PS.BCST data230<>(SB), Z20, Z22
+	VBROADCASTSS data174<>(SB), Z23
+	VFMADD213PS.BCST data230<>(SB), Z21, Z23
+	VFMADD213PS.BCST data231<>(SB), Z20, Z22
+	VFMADD213PS.BCST data231<>(SB), Z21, Z23
+	VFMSUB213PS Z18, Z22, Z20
+	VFMSUB213PS Z19, Z23, Z21
+	VMULPS.BCST data232<>(SB), Z16, Z22
+	VMULPS.BCST data232<>(SB), Z17, Z23
+	VFMADD213PS Z22, Z20, Z14
+	VFMADD213PS Z23, Z21, Z15
+	VADDPS      Z14, Z18, Z14
+	VADDPS      Z15, Z19, Z15
+	VFMADD132PS.BCST data233<>(SB), Z14, Z16
+	VCMPPS.BCST $1, data261<>(SB), Z10, K3
+	VBLENDMPS   Z16, Z10, K3, Z14
+	VCMPPS      $1, Z0, Z10, K3
+	VBLENDMPS.BCST data265<>(SB), Z14, K3, Z14
+	VCMPPS      $4, Z0, Z10, K3
+	VBROADCASTSS data249<>(SB), Z10
+	VBLENDMPS   Z14, Z10, K3, Z14
+	VBLENDMPS   Z14, Z12, K5, Z12
+	VFMADD132PS.BCST data233<>(SB), Z15, Z17
+	VCMPPS.BCST $1, data261<>(SB), Z11, K3
+	VBLENDMPS   Z17, Z11, K3, Z14
+	VCMPPS      $1, Z0, Z11, K3
+	VBLENDMPS.BCST data265<>(SB), Z14, K3, Z14
+	VCMPPS      $4, Z0, Z11, K3
+	VBLENDMPS   Z14, Z10, K3, Z11
+	VBLENDMPS   Z11, Z13, K6, Z13
+	KMOVQ       48(SP), K3
+	JMP         block3
+
+rare20:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data269<>(SB), Z8, Z16
+	VANDPS.BCST data269<>(SB), Z9, Z17
+	VCMPPS      $1, Z1, Z16, K7
+	KMOVQ       K3, 48(SP)
+	VCMPPS      $1, Z1, Z17, K3
+	VMOVAPS     Z16, Z18
+	VMULPS.BCST data260<>(SB), Z16, K7, Z18
+	VMOVAPS     Z17, Z19
+	VMULPS.BCST data260<>(SB), Z17, K3, Z19
+	VPADDD      Z5, Z18, Z20
+	VPADDD      Z5, Z19, Z21
+	VPANDND     Z20, Z2, Z22
+	VPANDND     Z21, Z2, Z23
+	VPSUBD      Z22, Z18, Z18
+	VPSUBD      Z23, Z19, Z19
+	VPSRAD      $23, Z20, Z20
+	VPSRAD      $23, Z21, Z21
+	VCVTDQ2PS   Z20, Z20
+	VCVTDQ2PS   Z21, Z21
+	VSUBPS.BCST data270<>(SB), Z20, K7, Z20
+	VSUBPS.BCST data270<>(SB), Z21, K3, Z21
+	VSUBPS      Z1, Z18, Z18
+	VSUBPS      Z1, Z19, Z19
+	VADDPS.BCST data234<>(SB), Z18, Z22
+	VADDPS.BCST data234<>(SB), Z19, Z23
+	VDIVPS      Z22, Z18, Z22
+	VDIVPS      Z23, Z19, Z23
+	VADDPS      Z22, Z22, Z24
+	VADDPS      Z23, Z23, Z25
+	VSUBPS      Z24, Z18, Z24
+	VSUBPS      Z25, Z19, Z25
+	VFNMADD213PS Z24, Z22, Z18
+	VFNMADD213PS Z25, Z23, Z19
+	VMULPS      Z22, Z22, Z24
+	VMULPS      Z23, Z23, Z25
+	VMOVAPS     Z22, Z26
+	VFMSUB213PS Z24, Z22, Z26
+	VMOVAPS     Z23, Z27
+	VFMSUB213PS Z25, Z23, Z27
+	VMULPS      Z24, Z22, Z28
+	VMULPS      Z25, Z23, Z29
+	VMOVAPS     Z22, Z30
+	VFMSUB213PS Z28, Z24, Z30
+	VMOVAPS     Z23, Z31
+	VFMSUB213PS Z29, Z25, Z31
+	VBROADCASTSS data184<>(SB), Z7
+	VFMADD213PS Z28, Z22, Z7
+	VBROADCASTSS data184<>(SB), Z6
+	VFMADD213PS Z29, Z23, Z6
+	VBROADCASTSS data184<>(SB), Z2
+	VFMSUB213PS Z7, Z22, Z2
+	VBROADCASTSS data184<>(SB), Z5
+	VFMSUB213PS Z6, Z23, Z5
+	VADDPS      Z28, Z2, Z2
+	VADDPS      Z29, Z5, Z5
+	VFMADD213PS Z30, Z22, Z26
+	VFMADD213PS Z31, Z23, Z27
+	VADDPS      Z26, Z2, Z26
+	VADDPS      Z27, Z5, Z27
+	VADDPS      Z1, Z22, Z22
+	VADDPS      Z1, Z23, Z23
+	VDIVPS      Z22, Z18, Z18
+	VDIVPS      Z23, Z19, Z19
+	VFMADD132PS.BCST data235<>(SB), Z26, Z18
+	VFMADD132PS.BCST data235<>(SB), Z27, Z19
+	VMULPS      Z24, Z28, Z22
+	VMULPS      Z25, Z29, Z23
+	VBROADCASTSS data186<>(SB), Z26
+	VFMADD213PS.BCST data236<>(SB), Z24, Z26
+	VBROADCASTSS data186<>(SB), Z27
+	VFMADD213PS.BCST data236<>(SB), Z25, Z27
+	VFMADD213PS.BCST data237<>(SB), Z24, Z26
+	VFMADD213PS.BCST data237<>(SB), Z25, Z27
+	VFMADD213PS Z18, Z26, Z22
+	VFMADD213PS Z19, Z27, Z23
+	VMOVAPS     Z7, Z18
+	VFMADD213PS Z20, Z4, Z18
+	VMOVAPS     Z6, Z19
+	VFMADD213PS Z21, Z4, Z19
+	VSUBPS      Z18, Z20, Z20
+	VSUBPS      Z19, Z21, Z21
+	VFMADD231PS Z4, Z7, Z20
+	VFMADD231PS Z4, Z6, Z21
+	VFMADD231PS.BCST data238<>(SB), Z7, Z20
+	VFMADD231PS.BCST data238<>(SB), Z6, Z21
+	VFMADD213PS Z20, Z4, Z22
+	VFMADD213PS Z21, Z4, Z23
+	VADDPS      Z22, Z18, Z20
+	VADDPS      Z23, Z19, Z21
+	VFMADD213PS.BCST data239<>(SB), Z10, Z20
+	VFMADD213PS.BCST data239<>(SB), Z11, Z21
+	VSUBPS.BCST data239<>(SB), Z20, Z20
+	VSUBPS.BCST data239<>(SB), Z21, Z21
+	VFMSUB213PS Z20, Z10, Z18
+	VFMSUB213PS Z21, Z11, Z19
+	VFMADD213PS Z18, Z10, Z22
+	VFMADD213PS Z19, Z11, Z23
+	VBROADCASTSS data193<>(SB), Z18
+	VFMADD213PS Z1, Z22, Z18
+	VBROADCASTSS data193<>(SB), Z19
+	VFMADD213PS Z1, Z23, Z19
+	VSUBPS      Z18, Z1, Z24
+	VSUBPS      Z19, Z1, Z25
+	VFMADD231PS.BCST data193<>(SB), Z22, Z24
+	VFMADD231PS.BCST data193<>(SB), Z23, Z25
+	VBROADCASTSS data196<>(SB), Z26
+	VFMADD213PS.BCST data240<>(SB), Z22, Z26
+	VBROADCASTSS data196<>(SB), Z27
+	VFMADD213PS.BCST data240<>(SB), Z23, Z27
+	VFMADD213PS.BCST data241<>(SB), Z22, Z26
+	VFMADD213PS.BCST data241<>(SB), Z23, Z27
+	VFMADD213PS.BCST data242<>(SB), Z22, Z26
+	VFMADD213PS.BCST data242<>(SB), Z23, Z27
+	VFMADD213PS.BCST data243<>(SB), Z22, Z26
+	VFMADD213PS.BCST data243<>(SB), Z23, Z27
+	VFMADD213PS.BCST data244<>(SB), Z22, Z26
+	VFMADD213PS.BCST data244<>(SB), Z23, Z27
+	VFMADD213PS Z24, Z26, Z22
+	VFMADD213PS Z25, Z27, Z23
+	VADDPS      Z22, Z18, Z18
+	VADDPS      Z23, Z19, Z19
+	VSUBPS      Z1, Z16, Z22
+	VSUBPS      Z1, Z17, Z23
+	VMULPS      Z10, Z22, Z22
+	VMULPS      Z11, Z23, Z23
+	VMULPS.BCST data261<>(SB), Z22, Z22
+	VFPCLASSPSZ $0x99, Z16, K3
+	KNOTW       K3, K3
+	VCMPPS      $4, Z0, Z16, K3, K3
+	VBLENDMPS   Z20, Z22, K3, Z20
+	VMULPS.BCST data261<>(SB), Z23, Z22
+	VFPCLASSPSZ $0x99, Z17, K3
+	KNOTW       K3, K3
+	VCMPPS      $4, Z0, Z17, K3, K3
+	VBLENDMPS   Z21, Z22, K3, Z21
+	VBROADCASTSS data262<>(SB), Z22
+	VFMADD231PS Z3, Z20, Z22
+	VBROADCASTSS data262<>(SB), Z23
+	VFMADD231PS Z3, Z21, Z23
+	VPSLLD      $23, Z22, Z24
+	VPSLLD      $23, Z23, Z25
+	VMULPS      Z24, Z18, Z18
+	VMULPS      Z25, Z19, Z19
+	VSUBPS.BCST data262<>(SB), Z22, Z22
+	VSUBPS.BCST data262<>(SB), Z23, Z23
+	VSUBPS      Z22, Z20, Z22
+	VSUBPS      Z23, Z21, Z23
+	VADDPS.BCST data262<>(SB), Z22, Z22
+	VADDPS.BCST data262<>(SB), Z23, Z23
+	VPSLLD      $23, Z22, Z22
+	VPSLLD      $23, Z23, Z23
+	VCMPPS.BCST $10, data263<>(SB), Z20, K3
+	VBROADCASTSS data261<>(SB), Z24
+	VMULPS      Z22, Z18, K3, Z24
+	VCMPPS.BCST $5, data264<>(SB), Z20, K3
+	VMOVDQU32.Z Z24, K3, Z18
+	VCMPPS.BCST $10, data263<>(SB), Z21, K3
+	VBROADCASTSS data261<>(SB), Z20
+	VMULPS      Z23, Z19, K3, Z20
+	VCMPPS.BCST $5, data264<>(SB), Z21, K3
+	VMOVDQU32.Z Z20, K3, Z19
+	VRNDSCALEPS $9, Z10, Z20
+	VRNDSCALEPS $9, Z11, Z21
+	VMULPS      Z3, Z10, Z22
+	VMULPS      Z3, Z11, Z23
+	VRNDSCALEPS $9, Z22, Z24
+	VRNDSCALEPS $9, Z23, Z25
+	VCMPPS      $0, Z10, Z20, K3
+	VCMPPS      $4, Z22, Z24, K3, K3
+	VPTERNLOGD.BCST $0x78, data268<>(SB), Z8, K3, Z18
+	VCMPPS      $0, Z11, Z21, K3
+	VCMPPS      $4, Z23, Z25, K3, K3
+	VPTERNLOGD.BCST $0x78, data268<>(SB), Z9, K3, Z19
+	VCMPPS      $0, Z1, Z16, K3
+	VFPCLASSPSZ $24, Z10, K3, K3
+	VCMPPS      $4, Z0, Z10, K7
+	VCMPPS      $4, Z1, Z8, K7, K7
+	KANDNW      K7, K3, K3
+	VCMPPS      $0, Z1, Z17, K7
+	VFPCLASSPSZ $24, Z11, K7, K7
+	KMOVQ       K4, 56(SP)
+	VCMPPS      $4, Z0, Z11, K4
+	VCMPPS      $4, Z1, Z9, K4, K4
+	KANDNW      K4, K7, K4
+	KANDNW      K3, K5, K7
+	KMOVQ       K4, 64(SP)
+	KANDNW      K4, K6, K4
+	KORTESTW    K4, K7
+	JEQ         rare21
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VFPCLASSPSZ $0x99, Z8, K4
+	KNOTW       K4, K4
+	VCMPPS      $4, Z10, Z20, K4, K4
+	VCMPPS      $1, Z0, Z8, K4, K4
+	VCMPPS      $0, Z8, Z8, K7
+	KMOVQ       K2, 32(SP)
+	KANDW       K4, K7, K2
+	KMOVQ       K1, 24(SP)
+	VCMPPS      $4, Z8, Z8, K1
+	KORW        K2, K1, K1
+	KANDW       K1, K3, K1
+	KANDW       K7, K3, K3
+	KANDNW      K3, K4, K3
+	VBLENDMPS   Z18, Z1, K3, Z8
+	VBLENDMPS.BCST data265<>(SB), Z8, K1, Z8
+	VFPCLASSPSZ $0x99, Z9, K3
+	KNOTW       K3, K3
+	VCMPPS      $4, Z11, Z21, K3, K3
+	VCMPPS      $1, Z0, Z9, K3, K3
+	VCMPPS      $0, Z9, Z9, K4
+	KANDW       K3, K4, K7
+	VCMPPS      $4, Z9, Z9, K1
+	KORW        K7, K1, K7
+	KMOVQ       64(SP), K1
+	KANDW       K7, K1, K7
+	KANDW       K4, K1, K4
+	KANDNW      K4, K3, K3
+	VBLENDMPS   Z19, Z1, K3, Z9
+	VBLENDMPS.BCST data265<>(SB), Z9, K7, Z9
+	KMOVQ       24(SP), K1
+	KMOVQ       32(SP), K2
+	JMP         rare22
+
+rare21:
+	VMOVAPS     Z1, Z8
+	VMOVAPS     Z1, Z9
+
+rare22:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDMPS   Z14, Z8, K5, Z14
+	VBLENDMPS   Z15, Z9, K6, Z15
+	VBROADCASTSS data172<>(SB), Z2
+	VBROADCASTSS data266<>(SB), Z5
+	VBROADCASTSS data180<>(SB), Z7
+	VBROADCASTSS data267<>(SB), Z6
+	KMOVQ       56(SP), K4
+	KMOVQ       48(SP), K3
+	JMP         block4
+
+rare23:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPPS      $1, Z1, Z21, K4
+	VMOVAPS     Z21, Z23
+	VMULPS.BCST data260<>(SB), Z21, K4, Z23
+	VPADDD      Z5, Z23, Z24
+	VPANDND     Z24, Z2, Z25
+	VPSUBD      Z25, Z23, Z23
+	VPSRAD      $23, Z24, Z24
+	VCVTDQ2PS   Z24, Z24
+	VSUBPS.BCST data270<>(SB), Z24, K4, Z24
+	VSUBPS      Z1, Z23, Z25
+	VADDPS      Z1, Z23, Z23
+	VDIVPS      Z23, Z25, Z23
+	VMULPS      Z23, Z23, Z26
+	VMOVAPS     Z26, Z27
+	VFMADD213PS Z13, Z12, Z27
+	VFMADD213PS Z14, Z26, Z27
+	VFMSUB213PS Z25, Z27, Z26
+	VMULPS      Z16, Z24, Z27
+	VFMADD213PS Z27, Z26, Z23
+	VADDPS      Z23, Z25, Z23
+	VFMADD213PS Z23, Z17, Z24
+	VCMPPS.BCST $1, data261<>(SB), Z21, K4
+	VBLENDMPS   Z24, Z21, K4, Z23
+	VCMPPS      $1, Z10, Z21, K4
+	VBLENDMPS.BCST data265<>(SB), Z23, K4, Z23
+	VCMPPS      $4, Z10, Z21, K4
+	VBROADCASTSS data249<>(SB), Z21
+	VBLENDMPS   Z23, Z21, K4, Z23
+	VBLENDMPS   Z23, Z22, K3, Z22
+	JMP         block8
+
+rare24:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data269<>(SB), Z23, Z24
+	VCMPPS      $1, Z1, Z24, K3
+	VMOVAPS     Z24, Z25
+	VMULPS.BCST data260<>(SB), Z24, K3, Z25
+	VPADDD      Z5, Z25, Z26
+	VPANDND     Z26, Z2, Z27
+	VPSUBD      Z27, Z25, Z25
+	VPSRAD      $23, Z26, Z26
+	VCVTDQ2PS   Z26, Z26
+	VSUBPS.BCST data270<>(SB), Z26, K3, Z26
+	VSUBPS      Z1, Z25, Z25
+	VADDPS      Z15, Z25, Z27
+	VDIVPS      Z27, Z25, Z27
+	VADDPS      Z27, Z27, Z28
+	VSUBPS      Z28, Z25, Z28
+	VFNMADD213PS Z28, Z27, Z25
+	VMULPS      Z27, Z27, Z28
+	VMOVAPS     Z27, Z29
+	VFMSUB213PS Z28, Z27, Z29
+	VMULPS      Z28, Z27, Z30
+	VMOVAPS     Z27, Z31
+	VFMSUB213PS Z30, Z28, Z31
+	VMOVAPS     Z27, Z7
+	VFMADD213PS Z30, Z0, Z7
+	VMOVAPS     Z27, Z6
+	VFMSUB213PS Z7, Z0, Z6
+	VADDPS      Z30, Z6, Z6
+	VFMADD213PS Z31, Z27, Z29
+	VADDPS      Z29, Z6, Z29
+	VADDPS      Z1, Z27, Z27
+	VDIVPS      Z27, Z25, Z25
+	VFMADD213PS Z29, Z18, Z25
+	VMULPS      Z28, Z30, Z27
+	VBROADCASTSS data236<>(SB), Z29
+	VFMADD231PS Z19, Z28, Z29
+	VFMADD213PS.BCST data237<>(SB), Z28, Z29
+	VFMADD213PS Z25, Z29, Z27
+	VMOVAPS     Z7, Z25
+	VFMADD213PS Z26, Z4, Z25
+	VSUBPS      Z25, Z26, Z26
+	VFMADD231PS Z4, Z7, Z26
+	VFMADD231PS.BCST data238<>(SB), Z7, Z26
+	VFMADD213PS Z26, Z4, Z27
+	VADDPS      Z27, Z25, Z26
+	VFMADD213PS Z8, Z20, Z26
+	VSUBPS      Z8, Z26, Z26
+	VFMSUB213PS Z26, Z20, Z25
+	VFMADD213PS Z25, Z20, Z27
+	VMOVAPS     Z27, Z25
+	VFMADD213PS Z1, Z9, Z25
+	VSUBPS      Z25, Z1, Z28
+	VFMADD231PS Z9, Z27, Z28
+	VBROADCASTSS data196<>(SB), Z29
+	VFMADD213PS.BCST data240<>(SB), Z27, Z29
+	VFMADD213PS.BCST data241<>(SB), Z27, Z29
+	VFMADD213PS.BCST data242<>(SB), Z27, Z29
+	VFMADD213PS.BCST data243<>(SB), Z27, Z29
+	VFMADD213PS.BCST data244<>(SB), Z27, Z29
+	VFMADD213PS Z28, Z29, Z27
+	VADDPS      Z27, Z25, Z25
+	VSUBPS      Z1, Z24, Z27
+	VMULPS      Z20, Z27, Z27
+	VMULPS.BCST data261<>(SB), Z27, Z27
+	VFPCLASSPSZ $0x99, Z24, K3
+	KNOTW       K3, K3
+	VCMPPS      $4, Z10, Z24, K3, K3
+	VBLENDMPS   Z26, Z27, K3, Z26
+	VBROADCASTSS data262<>(SB), Z27
+	VFMADD231PS Z3, Z26, Z27
+	VPSLLD      $23, Z27, Z28
+	VMULPS      Z28, Z25, Z25
+	VSUBPS.BCST data262<>(SB), Z27, Z27
+	VSUBPS      Z27, Z26, Z27
+	VADDPS.BCST data262<>(SB), Z27, Z27
+	VPSLLD      $23, Z27, Z27
+	VCMPPS.BCST $10, data263<>(SB), Z26, K3
+	VBROADCASTSS data261<>(SB), Z28
+	VMULPS      Z27, Z25, K3, Z28
+	VCMPPS.BCST $5, data264<>(SB), Z26, K3
+	VMOVDQU32.Z Z28, K3, Z25
+	VRNDSCALEPS $9, Z20, Z26
+	VMULPS      Z3, Z20, Z27
+	VRNDSCALEPS $9, Z27, Z28
+	VCMPPS      $0, Z20, Z26, K3
+	VCMPPS      $4, Z27, Z28, K3, K3
+	VPTERNLOGD  $0x78, Z11, Z23, K3, Z25
+	VCMPPS      $0, Z1, Z24, K3
+	VFPCLASSPSZ $24, Z20, K3, K3
+	VCMPPS      $4, Z10, Z20, K4
+	VCMPPS      $4, Z1, Z23, K4, K4
+	KANDNW      K4, K3, K3
+	KANDNW      K3, K1, K4
+	KORTESTW    K4, K4
+	JEQ         rare25
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VCMPPS      $4, Z23, Z23, K4
+	VCMPPS      $0, Z23, Z23, K5
+	VFPCLASSPSZ $0x99, Z23, K6
+	KNOTW       K6, K6
+	VCMPPS      $4, Z20, Z26, K6, K6
+	VCMPPS      $1, Z10, Z23, K6, K6
+	KANDW       K6, K5, K7
+	KANDW       K5, K3, K5
+	KANDNW      K5, K6, K5
+	VBLENDMPS   Z25, Z1, K5, Z20
+	KORW        K7, K4, K4
+	KANDW       K4, K3, K3
+	VBLENDMPS.BCST data265<>(SB), Z20, K3, Z20
+	JMP         rare26
+
+rare25:
+	VMOVAPS     Z1, Z20
+
+rare26:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VBLENDMPS   Z21, Z20, K1, Z21
+	VBROADCASTSS data180<>(SB), Z7
+	VBROADCASTSS data267<>(SB), Z6
+	JMP         block9
+
+yield27:
+	MOVQ        R13, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R13
+	VBROADCASTSS data194<>(SB), X0
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data196<>(SB), X19
+	VBROADCASTSS data240<>(SB), X20
+	VBROADCASTSS data193<>(SB), X6
+	VBROADCASTSS data239<>(SB), X5
+	VBROADCASTSS data189<>(SB), X2
+	VBROADCASTSS data238<>(SB), X18
+	VBROADCASTSS data237<>(SB), X17
+	VBROADCASTSS data186<>(SB), X15
+	VBROADCASTSS data236<>(SB), X16
+	VBROADCASTSS data235<>(SB), X14
+	VBROADCASTSS data184<>(SB), X4
+	VBROADCASTSS data234<>(SB), X8
+	VBROADCASTSS data229<>(SB), X3
+	VBROADCASTSS data268<>(SB), X7
+	VBROADCASTSS data233<>(SB), X13
+	VBROADCASTSS data232<>(SB), X12
+	VBROADCASTSS data231<>(SB), X11
+	VBROADCASTSS data174<>(SB), X9
+	VBROADCASTSS data230<>(SB), X10
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	JMP         block14
+
+rare28:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	VCMPSS      $1, X0, X21, K1
+	VMOVAPS     X21, X22
+	VMULSS      data260<>(SB), X21, K1, X22
+	VCMPSS      $1, X0, X21, K1
+	VMOVDQU32.Z data254<>(SB), K1, X23
+	VMOVD       X22, DI
+	LEAL        -1060439283(DI), R8
+	MOVQ        R8, R10
+	ANDL        $-8388608, R10
+	SUBL        R10, DI
+	VMOVD       DI, X22
+	SARL        $23, R8
+	VCVTSI2SSL  R8, X1, X24
+	VSUBSS      X23, X24, X23
+	VSUBSS      X0, X22, X24
+	VADDSS      X0, X22, X22
+	VDIVSS      X22, X24, X22
+	VMULSS      X22, X22, X25
+	VMOVAPS     X25, X26
+	VFMADD213SS X10, X9, X26
+	VFMADD213SS X11, X25, X26
+	VFMSUB213SS X24, X26, X25
+	VMULSS      X12, X23, X26
+	VFMADD213SS X26, X25, X22
+	VADDSS      X22, X24, X22
+	VFMADD213SS X22, X13, X23
+	VCMPSS      $1, data261<>(SB), X21, K1
+	VBLENDMPS   X23, X21, K1, X23
+	VCMPSS      $1, X1, X21, K1
+	VBLENDMPS.BCST data265<>(SB), X23, K1, X23
+	VCMPSS      $4, X1, X21, K1
+	VBROADCASTSS data249<>(SB), X21
+	VBLENDMPS   X23, X21, K1, X23
+	JMP         block16
+
+rare29:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data269<>(SB), X21, X23
+	VCMPSS      $1, X0, X23, K1
+	VMOVAPS     X23, X24
+	VMULSS      data260<>(SB), X23, K1, X24
+	VCMPSS      $1, X0, X23, K1
+	VMOVDQU32.Z data254<>(SB), K1, X25
+	VMOVD       X24, R8
+	LEAL        -1060439283(R8), R10
+	MOVQ        R10, R14
+	ANDL        $-8388608, R14
+	SUBL        R14, R8
+	VMOVD       R8, X24
+	SARL        $23, R10
+	VCVTSI2SSL  R10, X1, X26
+	VSUBSS      X25, X26, X25
+	VSUBSS      X0, X24, X24
+	VADDSS      X8, X24, X26
+	VDIVSS      X26, X24, X26
+	VADDSS      X26, X26, X27
+	VSUBSS      X27, X24, X27
+	VFNMADD213SS X27, X26, X24
+	VMULSS      X26, X26, X27
+	VMOVAPS     X26, X28
+	VFMSUB213SS X27, X26, X28
+	VMULSS      X27, X26, X29
+	VMOVAPS     X26, X30
+	VFMSUB213SS X29, X27, X30
+	VMOVAPS     X26, X31
+	VFMADD213SS X29, X4, X31
+	VMOVAPS     X26, X3
+	VFMSUB213SS X31, X4, X3
+	VADDSS      X29, X3, X3
+	VFMADD213SS X30, X26, X28
+	VADDSS      X28, X3, X28
+	VADDSS      X0, X26, X26
+	VDIVSS      X26, X24, X24
+	VFMADD213SS X28, X14, X24
+	VMULSS      X27, X29, X26
+	VMOVAPS     X27, X28
+	VFMADD213SS X16, X15, X28
+	VFMADD213SS X17, X27, X28
+	VFMADD213SS X24, X28, X26
+	VMOVAPS     X31, X24
+	VFMADD213SS X25, X2, X24
+	VSUBSS      X24, X25, X25
+	VFMADD231SS X2, X31, X25
+	VFMADD213SS X25, X18, X31
+	VFMADD213SS X31, X2, X26
+	VADDSS      X26, X24, X25
+	VFMADD213SS X5, X22, X25
+	VSUBSS      X5, X25, X25
+	VFMSUB213SS X25, X22, X24
+	VFMADD213SS X24, X22, X26
+	VMOVAPS     X26, X24
+	VFMADD213SS X0, X6, X24
+	VSUBSS      X24, X0, X27
+	VFMADD231SS X6, X26, X27
+	VMOVAPS     X26, X28
+	VFMADD213SS X20, X19, X28
+	VFMADD213SS data241<>(SB), X26, X28
+	VFMADD213SS data242<>(SB), X26, X28
+	VFMADD213SS data243<>(SB), X26, X28
+	VFMADD213SS data244<>(SB), X26, X28
+	VFMADD213SS X27, X28, X26
+	VADDSS      X26, X24, X24
+	VANDPS.BCST data269<>(SB), X23, X26
+	VBROADCASTSS data261<>(SB), X27
+	XORL        R8, R8
+	VUCOMISS    X26, X27
+	SETHI       R8
+	VCMPSS      $4, X1, X23, K1
+	XORL        R10, R10
+	KORTESTB    K1, K1
+	SETNE       R10
+	ANDL        R8, R10
+	VSUBSS      X0, X23, X26
+	VMULSS      X22, X26, X26
+	VMULSS      X27, X26, X26
+	KMOVB       R10, K1
+	VBLENDMPS   X25, X26, K1, X25
+	VBROADCASTSS data170<>(SB), X26
+	VFMADD213SS data262<>(SB), X25, X26
+	VMOVD       X26, R8
+	SHLL        $23, R8
+	VMOVD       R8, X28
+	VMULSS      X28, X24, X24
+	VSUBSS      data262<>(SB), X26, X26
+	VSUBSS      X26, X25, X26
+	VADDSS      data262<>(SB), X26, X26
+	VMOVD       X26, R8
+	SHLL        $23, R8
+	VMOVD       R8, X26
+	VCMPSS      $10, data263<>(SB), X25, K1
+	VMOVAPS     X27, X28
+	VMULSS      X26, X24, K1, X28
+	VCMPSS      $5, data264<>(SB), X25, K1
+	VMOVDQU32.Z X28, K1, X24
+	VRNDSCALESS $9, X22, X22, X25
+	VCMPSS      $0, X22, X25, K1
+	XORL        R8, R8
+	KORTESTB    K1, K1
+	SETNE       R8
+	VMULSS      data170<>(SB), X22, X26
+	VRNDSCALESS $9, X26, X26, X28
+	VCMPSS      $4, X26, X28, K1
+	XORL        R10, R10
+	KORTESTB    K1, K1
+	SETNE       R10
+	VMOVD       X24, R14
+	ANDL        $-2147483648, DI
+	XORL        DI, R14
+	ANDL        R10, R8
+	VMOVD       R14, X26
+	KMOVB       R8, K1
+	VBLENDMPS   X26, X24, K1, X24
+	VCMPSS      $4, X1, X22, K1
+	XORL        DI, DI
+	KORTESTB    K1, K1
+	SETNE       DI
+	VCMPSS      $4, X0, X21, K1
+	XORL        R8, R8
+	KORTESTB    K1, K1
+	SETNE       R8
+	ANDL        R8, DI
+	VCMPSS      $0, X0, X23, K1
+	XORL        R8, R8
+	KORTESTB    K1, K1
+	SETNE       R8
+	VANDPS.BCST data269<>(SB), X22, X26
+	VCMPSS      $0, X27, X26, K1
+	XORL        R10, R10
+	KORTESTB    K1, K1
+	SETNE       R10
+	ANDL        R10, R8
+	ANDNL       DI, R8, DI
+	TESTB       DI, DI
+	JEQ         rare34
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	VUCOMISS    X21, X21
+	JPS         rare30
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	XORL        DI, DI
+	VUCOMISS    X21, X1
+	SETHI       DI
+	XORL        R8, R8
+	VUCOMISS    X23, X27
+	SETHI       R8
+	VCMPSS      $4, X22, X25, K1
+	XORL        R10, R10
+	KORTESTB    K1, K1
+	SETNE       R10
+	ANDL        R10, R8
+	VMOVAPS     X24, X23
+	TESTB       R8, DI
+	JEQ         rare31
+
+rare30:
+	VBROADCASTSS data265<>(SB), X23
+
+rare31:
+	VBROADCASTSS data229<>(SB), X3
+	JMP         block16
+
+done32:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+rare34:
+	VMOVAPS     X0, X23
+	JMP         rare31
+
+// func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
+	NO_LOCAL_POINTERS
+	// elementwise.go:107: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done11
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block8
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -9594,39 +12586,39 @@ TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	ORL         R12, R10
 	TESTB       R10, R10
 	JEQ         block12
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	XORL        R10, R10
 	CMPQ        DI, $4
 	JCS         block7
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        DI, $32
 	JCS         block3
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -32(DI), R8
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -31(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y3
-	VBROADCASTSS data171<>(SB), Y2
-	VMOVUPS     data172<>(SB), Y4
+	VBROADCASTSS data271<>(SB), Y3
+	VBROADCASTSS data272<>(SB), Y2
+	VMOVUPS     data273<>(SB), Y4
 	PCALIGN     $64
 
 loop1:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        SP, 16(R13)
 	JLS         yield13
 
 block2:
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      (R11)(R10*4), Y1, Y5
 	VMULPS      32(R11)(R10*4), Y1, Y6
 	VMULPS      64(R11)(R10*4), Y1, Y7
@@ -9660,36 +12652,36 @@ block2:
 	VPACKSSWB   Y6, Y5, Y5
 	VPERMD      Y5, Y4, Y5
 	VMOVUPS     Y5, (R14)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $32, R10
 	CMPQ        R10, R9
 	JCS         loop1
 
 block3:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R10, R8
 	CMPQ        R8, $8
 	JCS         block5
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -8(DI), R8
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -7(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), Y3
-	VBROADCASTSS data171<>(SB), Y2
+	VBROADCASTSS data271<>(SB), Y3
+	VBROADCASTSS data272<>(SB), Y2
 
 loop4:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      (R11)(R10*4), Y1, Y4
 	VROUNDPS    $8, Y4, Y4
 	VMAXPS      Y4, Y2, Y4
@@ -9701,36 +12693,36 @@ loop4:
 	VPACKSSDW   X5, X4, X4
 	VPACKSSWB   X4, X4, X4
 	VMOVSD      X4, (R14)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $8, R10
 	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R10, R8
 	CMPQ        R8, $4
 	JCS         block7
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -4(DI), R8
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, X1
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -3(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X3
-	VBROADCASTSS data171<>(SB), X2
+	VBROADCASTSS data271<>(SB), X3
+	VBROADCASTSS data272<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 
 loop6:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      (R11)(R10*4), X1, X4
 	VROUNDPS    $8, X4, X4
 	VMAXPS      X4, X2, X4
@@ -9741,34 +12733,34 @@ loop6:
 	VPACKSSDW   X4, X4, X4
 	VPACKSSWB   X4, X4, X4
 	VMOVSS      X4, (R14)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $4, R10
 	CMPQ        R10, R9
 	JCS         loop6
 
 block7:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        R10, BX
 	JEQ         done11
 
 block8:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X3
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data171<>(SB), X2
+	VBROADCASTSS data271<>(SB), X3
+	VBROADCASTSS data274<>(SB), X1
+	VBROADCASTSS data272<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
 
 loop9:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        SP, 16(R13)
 	JLS         yield14
 
 block10:
 	CMPQ        R10, BX
 	JCC         done16
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULSS      (R11)(R10*4), X0, X4
 	VROUNDSS    $8, X4, X4, X4
 	VMAXSS      X4, X2, X4
@@ -9779,9 +12771,9 @@ block10:
 	VCVTTSS2SIQ X4, DI
 	CMPQ        R10, SI
 	JCC         done15
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	MOVB        DI, (R14)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop9
@@ -9815,9 +12807,9 @@ yield13:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y3
-	VBROADCASTSS data171<>(SB), Y2
-	VMOVUPS     data172<>(SB), Y4
+	VBROADCASTSS data271<>(SB), Y3
+	VBROADCASTSS data272<>(SB), Y2
+	VMOVUPS     data273<>(SB), Y4
 	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Y1
 	MOVQ        56(SP), R8
@@ -9838,9 +12830,9 @@ yield14:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X3
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data171<>(SB), X2
+	VBROADCASTSS data271<>(SB), X3
+	VBROADCASTSS data274<>(SB), X1
+	VBROADCASTSS data272<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
@@ -9867,16 +12859,16 @@ done16:
 // func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block6
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -9900,39 +12892,39 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	ORL         R12, R10
 	TESTB       R10, R10
 	JEQ         block10
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block5
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        DI, $64
 	JCS         block3
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -64(DI), R8
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	LEAQ        -63(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data171<>(SB), Z2
-	VMOVUPS     data174<>(SB), Z4
+	VBROADCASTSS data271<>(SB), Z3
+	VBROADCASTSS data272<>(SB), Z2
+	VMOVUPS     data275<>(SB), Z4
 	PCALIGN     $64
 
 loop1:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield11
 
 block2:
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      (R11)(R10*4), Z1, Z5
 	VMULPS      64(R11)(R10*4), Z1, Z6
 	VMULPS      128(R11)(R10*4), Z1, Z7
@@ -9966,27 +12958,27 @@ block2:
 	VPACKSSWB   Z6, Z5, Z5
 	VPERMD      Z5, Z4, Z5
 	VMOVUPS     Z5, (R13)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $64, R10
 	CMPQ        R10, R9
 	JCS         loop1
 
 block3:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        R10, DI
 	JCC         block5
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data171<>(SB), Z2
+	VBROADCASTSS data271<>(SB), Z3
+	VBROADCASTSS data272<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $16, R8
 
 loop4:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVQ        DI, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $16
@@ -9994,7 +12986,7 @@ loop4:
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
 	VMOVDQU32.Z (R11)(R10*4), K1, Z4
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      Z1, Z4, Z4
 	VRNDSCALEPS $8, Z4, Z4
 	VMAXPS      Z4, Z2, Z4
@@ -10004,34 +12996,34 @@ loop4:
 	VCVTTPS2DQ  Z4, Z4
 	VPMOVSDB    Z4, X4
 	VMOVDQU8    X4, K1, (R13)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        R10, BX
 	JEQ         done9
 
 block6:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data170<>(SB), X3
-	VBROADCASTSS data173<>(SB), X2
-	VBROADCASTSS data171<>(SB), X1
+	VBROADCASTSS data271<>(SB), X3
+	VBROADCASTSS data274<>(SB), X2
+	VBROADCASTSS data272<>(SB), X1
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
 
 loop7:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield12
 
 block8:
 	CMPQ        R10, BX
 	JCC         done14
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULSS      (R11)(R10*4), X0, X4
 	VRNDSCALESS $8, X4, X4, X4
 	VMAXSS      X4, X1, X4
@@ -10042,9 +13034,9 @@ block8:
 	VCVTTSS2SIQ X4, DI
 	CMPQ        R10, SI
 	JCC         done13
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	MOVB        DI, (R13)(R10*1)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop7
@@ -10077,9 +13069,9 @@ yield11:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data171<>(SB), Z2
-	VMOVUPS     data174<>(SB), Z4
+	VBROADCASTSS data271<>(SB), Z3
+	VBROADCASTSS data272<>(SB), Z2
+	VMOVUPS     data275<>(SB), Z4
 	MOVQ        88(SP), R9
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R8
@@ -10099,9 +13091,9 @@ yield12:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data170<>(SB), X3
-	VBROADCASTSS data173<>(SB), X2
-	VBROADCASTSS data171<>(SB), X1
+	VBROADCASTSS data271<>(SB), X3
+	VBROADCASTSS data274<>(SB), X2
+	VBROADCASTSS data272<>(SB), X1
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
@@ -10128,16 +13120,16 @@ done14:
 // func lanesRoundToBytesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block8
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -10161,14 +13153,14 @@ TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	ORL         R12, R10
 	TESTB       R10, R10
 	JEQ         block12
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	XORL        R10, R10
 	CMPQ        DI, $4
 	JCS         block7
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        DI, $32
 	JCS         block3
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	LEAQ        -32(DI), R8
 	LEAQ        -31(DI), R9
 	TESTB       R12, R12
@@ -10176,14 +13168,14 @@ TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y0
-	VBROADCASTSS data175<>(SB), Y2
-	VBROADCASTSS data176<>(SB), Y1
-	VMOVUPS     data172<>(SB), Y3
+	VBROADCASTSS data271<>(SB), Y0
+	VBROADCASTSS data276<>(SB), Y2
+	VBROADCASTSS data268<>(SB), Y1
+	VMOVUPS     data273<>(SB), Y3
 	PCALIGN     $64
 
 loop1:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        SP, 16(R13)
 	JLS         yield13
 
@@ -10194,7 +13186,7 @@ block2:
 	VMOVUPS     32(R11)(R10*4), Y5
 	VMOVUPS     64(R11)(R10*4), Y6
 	VMOVUPS     96(R11)(R10*4), Y7
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VPAND       Y1, Y4, Y8
 	VPAND       Y1, Y5, Y9
 	VPAND       Y1, Y6, Y10
@@ -10228,34 +13220,34 @@ block2:
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y3, Y4
 	VMOVUPS     Y4, (R14)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $32, R10
 	CMPQ        R10, R9
 	JCS         loop1
 
 block3:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R10, R8
 	CMPQ        R8, $8
 	JCS         block5
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	LEAQ        -8(DI), R8
 	LEAQ        -7(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), Y0
-	VBROADCASTSS data175<>(SB), Y2
-	VBROADCASTSS data176<>(SB), Y1
+	VBROADCASTSS data271<>(SB), Y0
+	VBROADCASTSS data276<>(SB), Y2
+	VBROADCASTSS data268<>(SB), Y1
 
 loop4:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
 	VMOVUPS     (R11)(R10*4), Y3
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VPAND       Y1, Y3, Y4
 	VPOR        Y2, Y4, Y4
 	VADDPS      Y4, Y3, Y3
@@ -10267,34 +13259,34 @@ loop4:
 	VPACKSSDW   X4, X3, X3
 	VPACKSSWB   X3, X3, X3
 	VMOVSD      X3, (R14)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $8, R10
 	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R10, R8
 	CMPQ        R8, $4
 	JCS         block7
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	LEAQ        -4(DI), R8
 	LEAQ        -3(DI), R9
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X0
+	VBROADCASTSS data271<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data175<>(SB), X2
-	VBROADCASTSS data176<>(SB), X1
+	VBROADCASTSS data276<>(SB), X2
+	VBROADCASTSS data268<>(SB), X1
 
 loop6:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
 	VMOVUPS     (R11)(R10*4), X3
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VPAND       X1, X3, X4
 	VPOR        X2, X4, X4
 	VADDPS      X4, X3, X3
@@ -10305,34 +13297,34 @@ loop6:
 	VPACKSSDW   X3, X3, X3
 	VPACKSSWB   X3, X3, X3
 	VMOVSS      X3, (R14)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $4, R10
 	CMPQ        R10, R9
 	JCS         loop6
 
 block7:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        R10, BX
 	JEQ         done11
 
 block8:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X1
-	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data271<>(SB), X1
+	VBROADCASTSS data274<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
 loop9:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        SP, 16(R13)
 	JLS         yield14
 
 block10:
 	CMPQ        R10, BX
 	JCC         done16
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	VMOVSS      (R11)(R10*4), X2
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VMOVD       X2, DI
 	ANDL        $-2147483648, DI
 	ORL         $0x3effffff, DI
@@ -10345,9 +13337,9 @@ block10:
 	VCVTTSS2SIQ X2, DI
 	CMPQ        R10, SI
 	JCC         done15
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	MOVB        DI, (R14)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop9
@@ -10379,10 +13371,10 @@ yield13:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y0
-	VBROADCASTSS data175<>(SB), Y2
-	VBROADCASTSS data176<>(SB), Y1
-	VMOVUPS     data172<>(SB), Y3
+	VBROADCASTSS data271<>(SB), Y0
+	VBROADCASTSS data276<>(SB), Y2
+	VBROADCASTSS data268<>(SB), Y1
+	VMOVUPS     data273<>(SB), Y3
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R12
@@ -10402,8 +13394,8 @@ yield14:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data170<>(SB), X1
-	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data271<>(SB), X1
+	VBROADCASTSS data274<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	ADJSP       $-40
@@ -10429,16 +13421,16 @@ done16:
 // func lanesRoundToBytesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block6
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -10462,14 +13454,14 @@ TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	ORL         R12, R10
 	TESTB       R10, R10
 	JEQ         block10
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block5
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        DI, $64
 	JCS         block3
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	LEAQ        -64(DI), R8
 	LEAQ        -63(DI), R9
 	TESTB       R12, R12
@@ -10477,14 +13469,14 @@ TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z0
-	VBROADCASTSS data176<>(SB), Z1
-	VBROADCASTSS data175<>(SB), Z2
-	VMOVUPS     data174<>(SB), Z3
+	VBROADCASTSS data271<>(SB), Z0
+	VBROADCASTSS data268<>(SB), Z1
+	VBROADCASTSS data276<>(SB), Z2
+	VMOVUPS     data275<>(SB), Z3
 	PCALIGN     $64
 
 loop1:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield11
 
@@ -10495,7 +13487,7 @@ block2:
 	VMOVUPS     64(R11)(R10*4), Z5
 	VMOVUPS     128(R11)(R10*4), Z6
 	VMOVUPS     192(R11)(R10*4), Z7
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VMOVAPS     Z4, Z8
 	VPTERNLOGD  $0xea, Z2, Z1, Z8
 	VMOVAPS     Z5, Z9
@@ -10529,25 +13521,25 @@ block2:
 	VPACKSSWB   Z5, Z4, Z4
 	VPERMD      Z4, Z3, Z4
 	VMOVUPS     Z4, (R13)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $64, R10
 	CMPQ        R10, R9
 	JCS         loop1
 
 block3:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        R10, DI
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), Z0
-	VBROADCASTSS data176<>(SB), Z1
-	VBROADCASTSS data175<>(SB), Z2
+	VBROADCASTSS data271<>(SB), Z0
+	VBROADCASTSS data268<>(SB), Z1
+	VBROADCASTSS data276<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $16, R8
 
 loop4:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVQ        DI, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $16
@@ -10555,7 +13547,7 @@ loop4:
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
 	VMOVDQU32.Z (R11)(R10*4), K1, Z3
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VMOVAPS     Z3, Z4
 	VPTERNLOGD  $0xea, Z2, Z1, Z4
 	VADDPS      Z4, Z3, Z3
@@ -10565,34 +13557,34 @@ loop4:
 	VCVTTPS2DQ  Z3, Z3
 	VPMOVSDB    Z3, X3
 	VMOVDQU8    X3, K1, (R13)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        R10, BX
 	JEQ         done9
 
 block6:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data170<>(SB), X1
-	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data271<>(SB), X1
+	VBROADCASTSS data274<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
 loop7:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield12
 
 block8:
 	CMPQ        R10, BX
 	JCC         done14
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	VMOVSS      (R11)(R10*4), X2
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	VMOVD       X2, DI
 	ANDL        $-2147483648, DI
 	ORL         $0x3effffff, DI
@@ -10605,9 +13597,9 @@ block8:
 	VCVTTSS2SIQ X2, DI
 	CMPQ        R10, SI
 	JCC         done13
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	MOVB        DI, (R13)(R10*1)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop7
@@ -10638,10 +13630,10 @@ yield11:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z0
-	VBROADCASTSS data176<>(SB), Z1
-	VBROADCASTSS data175<>(SB), Z2
-	VMOVUPS     data174<>(SB), Z3
+	VBROADCASTSS data271<>(SB), Z0
+	VBROADCASTSS data268<>(SB), Z1
+	VBROADCASTSS data276<>(SB), Z2
+	VMOVUPS     data275<>(SB), Z3
 	MOVQ        24(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -10660,8 +13652,8 @@ yield12:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data170<>(SB), X1
-	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data271<>(SB), X1
+	VBROADCASTSS data274<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	ADJSP       $-32
@@ -10687,7 +13679,7 @@ done14:
 // func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
 	MOVBLZX     (BX), SI
 	MOVBLZX     1(BX), DI
@@ -10699,44 +13691,44 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	MOVB        DI, 1(SP)
 	MOVB        R8, 2(SP)
 	MOVB        BX, 3(SP)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done13
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        BX, $32
 	JCS         block7
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	LEAQ        -32(BX), SI
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVD       BX, X0
 	VPBROADCASTB X0, Y0
-	VPADDB      data177<>(SB), Y0, Y0
-	VPAND       data178<>(SB), Y0, Y0
+	VPADDB      data277<>(SB), Y0, Y0
+	VPAND       data278<>(SB), Y0, Y0
 	VMOVSS      0(SP), X1
 	VINSERTI128 $1, X1, Y1, Y1
 	VPSHUFB     Y0, Y1, Y0
 	MOVQ        payload_ptr+0(FP), DI
 	VPXOR       -32(DI)(BX*1), Y0, Y0
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	XORL        R8, R8
 	CMPQ        BX, $0x80
 	JCS         block4
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        BX, $0x400
 	JCC         rare14
 
 block1:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	LEAQ        -128(BX), R9
-	VBROADCASTSS data179<>(SB), Y2
-	VMOVUPS     data180<>(SB), Y3
-	VMOVUPS     data181<>(SB), Y6
-	VMOVUPS     data182<>(SB), Y5
-	VMOVUPS     data183<>(SB), Y4
+	VBROADCASTSS data279<>(SB), Y2
+	VMOVUPS     data280<>(SB), Y3
+	VMOVUPS     data281<>(SB), Y6
+	VMOVUPS     data282<>(SB), Y5
+	VMOVUPS     data283<>(SB), Y4
 
 loop2:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        R9, R10
@@ -10744,7 +13736,7 @@ loop2:
 	PCALIGN     $64
 
 loop3:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVD       R8, X7
 	VPBROADCASTB X7, Y7
 	VPADDB      Y3, Y7, Y8
@@ -10767,25 +13759,25 @@ loop3:
 	VPSHUFB     Y7, Y1, Y7
 	VPXOR       96(DI)(R8*1), Y7, Y7
 	VMOVUPS     Y7, 96(DI)(R8*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $128, R8
 	CMPQ        R8, R10
 	JLS         loop3
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        R8, R9
 	JLS         rare16
 
 block4:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        BX, R9
 	SUBQ        R8, R9
 	CMPQ        R9, $33
 	JCS         block6
-	VBROADCASTSS data179<>(SB), Y2
-	VMOVUPS     data180<>(SB), Y3
+	VBROADCASTSS data279<>(SB), Y2
+	VMOVUPS     data280<>(SB), Y3
 
 loop5:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVD       R8, X4
 	VPBROADCASTB X4, Y4
 	VPADDB      Y3, Y4, Y4
@@ -10793,28 +13785,28 @@ loop5:
 	VPSHUFB     Y4, Y1, Y4
 	VPXOR       (DI)(R8*1), Y4, Y4
 	VMOVUPS     Y4, (DI)(R8*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $32, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVUPS     Y0, -32(DI)(BX*1)
 	MOVQ        BX, SI
 	JMP         block10
 
 block7:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	CMPQ        BX, $16
 	JCS         block8
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data184<>(SB), X0, X1
+	VPSHUFB     data284<>(SB), X0, X1
 	VMOVD       BX, X2
 	VPBROADCASTB X2, X2
-	VPADDB      data185<>(SB), X2, X2
-	VPAND       data186<>(SB), X2, X2
+	VPADDB      data285<>(SB), X2, X2
+	VPAND       data286<>(SB), X2, X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVUPS     -16(DI)(BX*1), X2
@@ -10826,18 +13818,18 @@ block7:
 	JMP         block10
 
 block8:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        BX, $8
 	JCS         block9
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data184<>(SB), X0, X1
+	VPSHUFB     data284<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSD      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data187<>(SB), X3, X3
-	VPAND       data186<>(SB), X3, X3
+	VPADDB      data287<>(SB), X3, X3
+	VPAND       data286<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSD      -8(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -10848,19 +13840,19 @@ block8:
 	JMP         block10
 
 block9:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	XORL        SI, SI
 	CMPQ        BX, $4
 	JCS         block10
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data184<>(SB), X0, X1
+	VPSHUFB     data284<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSS      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data188<>(SB), X3, X3
-	VPAND       data186<>(SB), X3, X3
+	VPADDB      data288<>(SB), X3, X3
+	VPAND       data286<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSS      -4(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -10870,27 +13862,27 @@ block9:
 	MOVQ        BX, SI
 
 block10:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SI, BX
 	JEQ         done13
 	MOVQ        payload_ptr+0(FP), DI
 	MOVQ        (TLS), R10
 
 loop11:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SP, 16(R10)
 	JLS         yield17
 
 block12:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	MOVQ        SI, R8
 	ANDL        $3, R8
 	MOVBLZX     0(SP)(R8*1), R8
 	CMPQ        SI, BX
 	JCC         done18
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	XORB        R8, (DI)(SI*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
 	JLT         loop11
@@ -10902,25 +13894,25 @@ done13:
 	RET
 
 rare14:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        DI, R8
 	NEGQ        R8
 	ANDL        $31, R8
 	TESTQ       R8, R8
 	JEQ         rare15
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VPSHUFB     data189<>(SB), Y1, Y2
+	// elementwise.go:122: payload[i] ^= key[i%4]
+	VPSHUFB     data289<>(SB), Y1, Y2
 	VMOVD       R8, X3
 	VPBROADCASTB X3, Y3
-	VPADDB      data180<>(SB), Y3, Y3
-	VPAND       data178<>(SB), Y3, Y3
+	VPADDB      data280<>(SB), Y3, Y3
+	VPAND       data278<>(SB), Y3, Y3
 	VPSHUFB     Y3, Y1, Y3
 	VMOVUPS     (DI)(R8*1), Y4
 	VPXOR       (DI), Y2, Y2
 	VMOVUPS     Y2, (DI)
 	VPXOR       Y3, Y4, Y2
 	VMOVUPS     Y2, (DI)(R8*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $32, R8
 	JMP         block1
 
@@ -10929,7 +13921,7 @@ rare15:
 	JMP         block1
 
 rare16:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop2
@@ -10943,12 +13935,12 @@ rare16:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), DI
 	MOVQ        (TLS), R10
-	VBROADCASTSS data179<>(SB), Y2
-	VMOVUPS     data180<>(SB), Y3
+	VBROADCASTSS data279<>(SB), Y2
+	VMOVUPS     data280<>(SB), Y3
 	MOVQ        80(SP), R8
-	VMOVUPS     data181<>(SB), Y6
-	VMOVUPS     data182<>(SB), Y5
-	VMOVUPS     data183<>(SB), Y4
+	VMOVUPS     data281<>(SB), Y6
+	VMOVUPS     data282<>(SB), Y5
+	VMOVUPS     data283<>(SB), Y4
 	MOVQ        88(SP), R9
 	VMOVUPS     40(SP), Y0
 	VMOVUPS     8(SP), Y1
@@ -10976,7 +13968,7 @@ done18:
 // func lanesUnmaskAVX512(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
 	MOVBLZX     (BX), SI
 	MOVBLZX     1(BX), DI
@@ -10988,32 +13980,32 @@ TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	MOVB        DI, 1(SP)
 	MOVB        R8, 2(SP)
 	MOVB        BX, 3(SP)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	XORL        SI, SI
 	CMPQ        BX, $0x100
 	JCS         block4
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        BX, $0x800
 	JCC         rare10
 
 block1:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	LEAQ        -256(BX), DI
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data179<>(SB), Z1
-	VMOVUPS     data190<>(SB), Z2
-	VMOVUPS     data191<>(SB), Z5
-	VMOVUPS     data192<>(SB), Z4
-	VMOVUPS     data193<>(SB), Z3
+	VBROADCASTSS data279<>(SB), Z1
+	VMOVUPS     data290<>(SB), Z2
+	VMOVUPS     data291<>(SB), Z5
+	VMOVUPS     data292<>(SB), Z4
+	VMOVUPS     data293<>(SB), Z3
 
 loop2:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        SI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        DI, R9
@@ -11021,7 +14013,7 @@ loop2:
 	PCALIGN     $64
 
 loop3:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VPBROADCASTB SI, Z6
 	VPADDB      Z2, Z6, Z7
 	VPANDD      Z1, Z7, Z7
@@ -11043,33 +14035,33 @@ loop3:
 	VPERMB      Z0, Z6, Z6
 	VPXORD      192(R8)(SI*1), Z6, Z6
 	VMOVUPS     Z6, 192(R8)(SI*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $256, SI
 	CMPQ        SI, R9
 	JLS         loop3
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SI, DI
 	JLS         rare12
 
 block4:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SI, BX
 	JCC         block6
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data179<>(SB), Z1
-	VMOVUPS     data190<>(SB), Z2
+	VBROADCASTSS data279<>(SB), Z1
+	VMOVUPS     data290<>(SB), Z2
 	MOVL        $64, DI
 
 loop5:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        BX, R10
 	SUBQ        SI, R10
 	CMPQ        R10, $64
 	CMOVQCC     DI, R10
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VPBROADCASTB SI, Z3
 	VPADDB      Z2, Z3, Z3
 	VPANDD      Z1, Z3, Z3
@@ -11079,33 +14071,33 @@ loop5:
 	VMOVDQU8.Z  (R8)(SI*1), K1, Z4
 	VPXORD      Z3, Z4, Z3
 	VMOVDQU8    Z3, K1, (R8)(SI*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        R10, SI
 	CMPQ        SI, BX
 	JCS         loop5
 
 block6:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
 loop7:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMPQ        SP, 16(R9)
 	JLS         yield13
 
 block8:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	MOVQ        SI, DI
 	ANDL        $3, DI
 	MOVBLZX     0(SP)(DI*1), DI
 	CMPQ        SI, BX
 	JCC         done14
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	XORB        DI, (R8)(SI*1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
 	JLT         loop7
@@ -11117,15 +14109,15 @@ done9:
 	RET
 
 rare10:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        payload_ptr+0(FP), SI
 	NEGQ        SI
 	ANDL        $63, SI
 	TESTQ       SI, SI
 	JEQ         rare11
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VBROADCASTSS data194<>(SB), Z1
+	VBROADCASTSS data294<>(SB), Z1
 	VPERMB      Z0, Z1, Z0
 	BZHIQ       SI, data0<>(SB), DI
 	KMOVQ       DI, K1
@@ -11140,7 +14132,7 @@ rare11:
 	JMP         block1
 
 rare12:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop2
@@ -11152,12 +14144,12 @@ rare12:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data179<>(SB), Z1
-	VMOVUPS     data190<>(SB), Z2
+	VBROADCASTSS data279<>(SB), Z1
+	VMOVUPS     data290<>(SB), Z2
 	MOVQ        24(SP), SI
-	VMOVUPS     data191<>(SB), Z5
-	VMOVUPS     data192<>(SB), Z4
-	VMOVUPS     data193<>(SB), Z3
+	VMOVUPS     data291<>(SB), Z5
+	VMOVUPS     data292<>(SB), Z4
+	VMOVUPS     data293<>(SB), Z3
 	VMOVUPS     8(SP), X0
 	MOVQ        32(SP), DI
 	JMP         loop2
@@ -12020,141 +15012,562 @@ GLOBL data168<>(SB), RODATA|NOPTR, $8
 DATA data169<>+0(SB)/8, $0x0000000000000003
 GLOBL data169<>(SB), RODATA|NOPTR, $8
 
-DATA data170<>+0(SB)/4, $0x42fe0000
+DATA data170<>+0(SB)/4, $0x3f000000
 GLOBL data170<>(SB), RODATA|NOPTR, $4
 
-DATA data171<>+0(SB)/4, $0xc2fe0000
-GLOBL data171<>(SB), RODATA|NOPTR, $4
+DATA data171<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data171<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data171<>+16(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data171<>+24(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data171<>(SB), RODATA|NOPTR, $32
 
-DATA data172<>+0(SB)/8, $0x0000000400000000
-DATA data172<>+8(SB)/8, $0x0000000500000001
-DATA data172<>+16(SB)/8, $0x0000000600000002
-DATA data172<>+24(SB)/8, $0x0000000700000003
-GLOBL data172<>(SB), RODATA|NOPTR, $32
+DATA data172<>+0(SB)/4, $0x007fffff
+GLOBL data172<>(SB), RODATA|NOPTR, $4
 
-DATA data173<>+0(SB)/4, $0xc3000000
-GLOBL data173<>(SB), RODATA|NOPTR, $4
+DATA data173<>+0(SB)/8, $0x3f8000003f800000
+DATA data173<>+8(SB)/8, $0x3f8000003f800000
+DATA data173<>+16(SB)/8, $0x3f8000003f800000
+DATA data173<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data173<>(SB), RODATA|NOPTR, $32
 
-DATA data174<>+0(SB)/8, $0x0000000400000000
-DATA data174<>+8(SB)/8, $0x0000000c00000008
-DATA data174<>+16(SB)/8, $0x0000000500000001
-DATA data174<>+24(SB)/8, $0x0000000d00000009
-DATA data174<>+32(SB)/8, $0x0000000600000002
-DATA data174<>+40(SB)/8, $0x0000000e0000000a
-DATA data174<>+48(SB)/8, $0x0000000700000003
-DATA data174<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data174<>(SB), RODATA|NOPTR, $64
+DATA data174<>+0(SB)/4, $0x3e98f04b
+GLOBL data174<>(SB), RODATA|NOPTR, $4
 
-DATA data175<>+0(SB)/4, $0x3effffff
-GLOBL data175<>(SB), RODATA|NOPTR, $4
+DATA data175<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data175<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data175<>+16(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data175<>+24(SB)/8, $0x3eccaf6b3eccaf6b
+GLOBL data175<>(SB), RODATA|NOPTR, $32
 
-DATA data176<>+0(SB)/4, $0x80000000
-GLOBL data176<>(SB), RODATA|NOPTR, $4
+DATA data176<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data176<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data176<>+16(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data176<>+24(SB)/8, $0x3f2aaabd3f2aaabd
+GLOBL data176<>(SB), RODATA|NOPTR, $32
 
-DATA data177<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data177<>+8(SB)/8, $0xefeeedecebeae9e8
-DATA data177<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data177<>+24(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data177<>+0(SB)/8, $0xb102e308b102e308
+DATA data177<>+8(SB)/8, $0xb102e308b102e308
+DATA data177<>+16(SB)/8, $0xb102e308b102e308
+DATA data177<>+24(SB)/8, $0xb102e308b102e308
 GLOBL data177<>(SB), RODATA|NOPTR, $32
 
-DATA data178<>+0(SB)/8, $0x0303030303030303
-DATA data178<>+8(SB)/8, $0x0303030303030303
-DATA data178<>+16(SB)/8, $0x0303030303030303
-DATA data178<>+24(SB)/8, $0x0303030303030303
+DATA data178<>+0(SB)/8, $0x3f3172183f317218
+DATA data178<>+8(SB)/8, $0x3f3172183f317218
+DATA data178<>+16(SB)/8, $0x3f3172183f317218
+DATA data178<>+24(SB)/8, $0x3f3172183f317218
 GLOBL data178<>(SB), RODATA|NOPTR, $32
 
-DATA data179<>+0(SB)/4, $0x03030303
-GLOBL data179<>(SB), RODATA|NOPTR, $4
+DATA data179<>+0(SB)/8, $0x0080000000800000
+DATA data179<>+8(SB)/8, $0x0080000000800000
+DATA data179<>+16(SB)/8, $0x0080000000800000
+DATA data179<>+24(SB)/8, $0x0080000000800000
+GLOBL data179<>(SB), RODATA|NOPTR, $32
 
-DATA data180<>+0(SB)/8, $0x0706050403020100
-DATA data180<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data180<>+16(SB)/8, $0x1716151413121110
-DATA data180<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL data180<>(SB), RODATA|NOPTR, $32
+DATA data180<>+0(SB)/4, $0x01000000
+GLOBL data180<>(SB), RODATA|NOPTR, $4
 
-DATA data181<>+0(SB)/8, $0x6766656463626160
-DATA data181<>+8(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data181<>+16(SB)/8, $0x7776757473727170
-DATA data181<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+DATA data181<>+0(SB)/8, $0x8000000080000000
+DATA data181<>+8(SB)/8, $0x8000000080000000
+DATA data181<>+16(SB)/8, $0x8000000080000000
+DATA data181<>+24(SB)/8, $0x8000000080000000
 GLOBL data181<>(SB), RODATA|NOPTR, $32
 
-DATA data182<>+0(SB)/8, $0x4746454443424140
-DATA data182<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data182<>+16(SB)/8, $0x5756555453525150
-DATA data182<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data182<>+0(SB)/8, $0x3f0000003f000000
+DATA data182<>+8(SB)/8, $0x3f0000003f000000
+DATA data182<>+16(SB)/8, $0x3f0000003f000000
+DATA data182<>+24(SB)/8, $0x3f0000003f000000
 GLOBL data182<>(SB), RODATA|NOPTR, $32
 
-DATA data183<>+0(SB)/8, $0x2726252423222120
-DATA data183<>+8(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data183<>+16(SB)/8, $0x3736353433323130
-DATA data183<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data183<>+0(SB)/8, $0x4000000040000000
+DATA data183<>+8(SB)/8, $0x4000000040000000
+DATA data183<>+16(SB)/8, $0x4000000040000000
+DATA data183<>+24(SB)/8, $0x4000000040000000
 GLOBL data183<>(SB), RODATA|NOPTR, $32
 
-DATA data184<>+0(SB)/8, $0x0302010003020100
-DATA data184<>+8(SB)/8, $0x0302010003020100
-GLOBL data184<>(SB), RODATA|NOPTR, $16
+DATA data184<>+0(SB)/4, $0x40400000
+GLOBL data184<>(SB), RODATA|NOPTR, $4
 
-DATA data185<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data185<>+8(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data185<>(SB), RODATA|NOPTR, $16
+DATA data185<>+0(SB)/8, $0x3fc000003fc00000
+DATA data185<>+8(SB)/8, $0x3fc000003fc00000
+DATA data185<>+16(SB)/8, $0x3fc000003fc00000
+DATA data185<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL data185<>(SB), RODATA|NOPTR, $32
 
-DATA data186<>+0(SB)/8, $0x0303030303030303
-DATA data186<>+8(SB)/8, $0x0303030303030303
-GLOBL data186<>(SB), RODATA|NOPTR, $16
+DATA data186<>+0(SB)/4, $0x3eb3dd3d
+GLOBL data186<>(SB), RODATA|NOPTR, $4
 
-DATA data187<>+0(SB)/8, $0xfffefdfcfbfaf9f8
-DATA data187<>+8(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data187<>(SB), RODATA|NOPTR, $16
+DATA data187<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data187<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data187<>+16(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data187<>+24(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data187<>(SB), RODATA|NOPTR, $32
 
-DATA data188<>+0(SB)/8, $0xfffefdfcfffefdfc
-DATA data188<>+8(SB)/8, $0xfffefdfcfffefdfc
-GLOBL data188<>(SB), RODATA|NOPTR, $16
+DATA data188<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data188<>+8(SB)/8, $0x3f1999c03f1999c0
+DATA data188<>+16(SB)/8, $0x3f1999c03f1999c0
+DATA data188<>+24(SB)/8, $0x3f1999c03f1999c0
+GLOBL data188<>(SB), RODATA|NOPTR, $32
 
-DATA data189<>+0(SB)/8, $0x0302010003020100
-DATA data189<>+8(SB)/8, $0x0302010003020100
-DATA data189<>+16(SB)/8, $0x0302010003020100
-DATA data189<>+24(SB)/8, $0x0302010003020100
-GLOBL data189<>(SB), RODATA|NOPTR, $32
+DATA data189<>+0(SB)/4, $0x3f76384f
+GLOBL data189<>(SB), RODATA|NOPTR, $4
 
-DATA data190<>+0(SB)/8, $0x0706050403020100
-DATA data190<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data190<>+16(SB)/8, $0x1716151413121110
-DATA data190<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data190<>+32(SB)/8, $0x2726252423222120
-DATA data190<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data190<>+48(SB)/8, $0x3736353433323130
-DATA data190<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data190<>(SB), RODATA|NOPTR, $64
+DATA data190<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data190<>+8(SB)/8, $0x3f76384f3f76384f
+DATA data190<>+16(SB)/8, $0x3f76384f3f76384f
+DATA data190<>+24(SB)/8, $0x3f76384f3f76384f
+GLOBL data190<>(SB), RODATA|NOPTR, $32
 
-DATA data191<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
-DATA data191<>+8(SB)/8, $0xcfcecdcccbcac9c8
-DATA data191<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
-DATA data191<>+24(SB)/8, $0xdfdedddcdbdad9d8
-DATA data191<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data191<>+40(SB)/8, $0xefeeedecebeae9e8
-DATA data191<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data191<>+56(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data191<>(SB), RODATA|NOPTR, $64
+DATA data191<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data191<>+8(SB)/8, $0xb1f17f01b1f17f01
+DATA data191<>+16(SB)/8, $0xb1f17f01b1f17f01
+DATA data191<>+24(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data191<>(SB), RODATA|NOPTR, $32
 
-DATA data192<>+0(SB)/8, $0x8786858483828180
-DATA data192<>+8(SB)/8, $0x8f8e8d8c8b8a8988
-DATA data192<>+16(SB)/8, $0x9796959493929190
-DATA data192<>+24(SB)/8, $0x9f9e9d9c9b9a9998
-DATA data192<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
-DATA data192<>+40(SB)/8, $0xafaeadacabaaa9a8
-DATA data192<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
-DATA data192<>+56(SB)/8, $0xbfbebdbcbbbab9b8
-GLOBL data192<>(SB), RODATA|NOPTR, $64
+DATA data192<>+0(SB)/8, $0x4b4000004b400000
+DATA data192<>+8(SB)/8, $0x4b4000004b400000
+DATA data192<>+16(SB)/8, $0x4b4000004b400000
+DATA data192<>+24(SB)/8, $0x4b4000004b400000
+GLOBL data192<>(SB), RODATA|NOPTR, $32
 
-DATA data193<>+0(SB)/8, $0x4746454443424140
-DATA data193<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data193<>+16(SB)/8, $0x5756555453525150
-DATA data193<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-DATA data193<>+32(SB)/8, $0x6766656463626160
-DATA data193<>+40(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data193<>+48(SB)/8, $0x7776757473727170
-DATA data193<>+56(SB)/8, $0x7f7e7d7c7b7a7978
-GLOBL data193<>(SB), RODATA|NOPTR, $64
+DATA data193<>+0(SB)/4, $0x3f300000
+GLOBL data193<>(SB), RODATA|NOPTR, $4
 
-DATA data194<>+0(SB)/4, $0x03020100
+DATA data194<>+0(SB)/4, $0x3f800000
 GLOBL data194<>(SB), RODATA|NOPTR, $4
+
+DATA data195<>+0(SB)/8, $0x3f3000003f300000
+DATA data195<>+8(SB)/8, $0x3f3000003f300000
+DATA data195<>+16(SB)/8, $0x3f3000003f300000
+DATA data195<>+24(SB)/8, $0x3f3000003f300000
+GLOBL data195<>(SB), RODATA|NOPTR, $32
+
+DATA data196<>+0(SB)/4, $0x3920eaa0
+GLOBL data196<>(SB), RODATA|NOPTR, $4
+
+DATA data197<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data197<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data197<>+16(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data197<>+24(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data197<>(SB), RODATA|NOPTR, $32
+
+DATA data198<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data198<>+8(SB)/8, $0x3c1d96c03c1d96c0
+DATA data198<>+16(SB)/8, $0x3c1d96c03c1d96c0
+DATA data198<>+24(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data198<>(SB), RODATA|NOPTR, $32
+
+DATA data199<>+0(SB)/8, $0x3d6357733d635773
+DATA data199<>+8(SB)/8, $0x3d6357733d635773
+DATA data199<>+16(SB)/8, $0x3d6357733d635773
+DATA data199<>+24(SB)/8, $0x3d6357733d635773
+GLOBL data199<>(SB), RODATA|NOPTR, $32
+
+DATA data200<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data200<>+8(SB)/8, $0x3e75fdee3e75fdee
+DATA data200<>+16(SB)/8, $0x3e75fdee3e75fdee
+DATA data200<>+24(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data200<>(SB), RODATA|NOPTR, $32
+
+DATA data201<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data201<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data201<>+16(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data201<>+24(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data201<>(SB), RODATA|NOPTR, $32
+
+DATA data202<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data202<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data202<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data202<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data202<>(SB), RODATA|NOPTR, $32
+
+DATA data203<>+0(SB)/8, $0x42fc000042fc0000
+DATA data203<>+8(SB)/8, $0x42fc000042fc0000
+DATA data203<>+16(SB)/8, $0x42fc000042fc0000
+DATA data203<>+24(SB)/8, $0x42fc000042fc0000
+GLOBL data203<>(SB), RODATA|NOPTR, $32
+
+GLOBL data204<>(SB), RODATA|NOPTR, $32
+
+GLOBL data205<>(SB), RODATA|NOPTR, $16
+
+DATA data206<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data206<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data206<>(SB), RODATA|NOPTR, $16
+
+DATA data207<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data207<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+GLOBL data207<>(SB), RODATA|NOPTR, $16
+
+DATA data208<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data208<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+GLOBL data208<>(SB), RODATA|NOPTR, $16
+
+DATA data209<>+0(SB)/8, $0xb102e308b102e308
+DATA data209<>+8(SB)/8, $0xb102e308b102e308
+GLOBL data209<>(SB), RODATA|NOPTR, $16
+
+DATA data210<>+0(SB)/8, $0x3f3172183f317218
+DATA data210<>+8(SB)/8, $0x3f3172183f317218
+GLOBL data210<>(SB), RODATA|NOPTR, $16
+
+DATA data211<>+0(SB)/8, $0x0080000000800000
+DATA data211<>+8(SB)/8, $0x0080000000800000
+GLOBL data211<>(SB), RODATA|NOPTR, $16
+
+DATA data212<>+0(SB)/8, $0x8000000080000000
+DATA data212<>+8(SB)/8, $0x8000000080000000
+GLOBL data212<>(SB), RODATA|NOPTR, $16
+
+DATA data213<>+0(SB)/8, $0x3f0000003f000000
+DATA data213<>+8(SB)/8, $0x3f0000003f000000
+GLOBL data213<>(SB), RODATA|NOPTR, $16
+
+DATA data214<>+0(SB)/8, $0x4000000040000000
+DATA data214<>+8(SB)/8, $0x4000000040000000
+GLOBL data214<>(SB), RODATA|NOPTR, $16
+
+DATA data215<>+0(SB)/8, $0x3fc000003fc00000
+DATA data215<>+8(SB)/8, $0x3fc000003fc00000
+GLOBL data215<>(SB), RODATA|NOPTR, $16
+
+DATA data216<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data216<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data216<>(SB), RODATA|NOPTR, $16
+
+DATA data217<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data217<>+8(SB)/8, $0x3f1999c03f1999c0
+GLOBL data217<>(SB), RODATA|NOPTR, $16
+
+DATA data218<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data218<>+8(SB)/8, $0x3f76384f3f76384f
+GLOBL data218<>(SB), RODATA|NOPTR, $16
+
+DATA data219<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data219<>+8(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data219<>(SB), RODATA|NOPTR, $16
+
+DATA data220<>+0(SB)/8, $0x4b4000004b400000
+DATA data220<>+8(SB)/8, $0x4b4000004b400000
+GLOBL data220<>(SB), RODATA|NOPTR, $16
+
+DATA data221<>+0(SB)/8, $0x3f3000003f300000
+DATA data221<>+8(SB)/8, $0x3f3000003f300000
+GLOBL data221<>(SB), RODATA|NOPTR, $16
+
+DATA data222<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data222<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data222<>(SB), RODATA|NOPTR, $16
+
+DATA data223<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data223<>+8(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data223<>(SB), RODATA|NOPTR, $16
+
+DATA data224<>+0(SB)/8, $0x3d6357733d635773
+DATA data224<>+8(SB)/8, $0x3d6357733d635773
+GLOBL data224<>(SB), RODATA|NOPTR, $16
+
+DATA data225<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data225<>+8(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data225<>(SB), RODATA|NOPTR, $16
+
+DATA data226<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data226<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data226<>(SB), RODATA|NOPTR, $16
+
+DATA data227<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data227<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data227<>(SB), RODATA|NOPTR, $16
+
+DATA data228<>+0(SB)/8, $0x42fc000042fc0000
+DATA data228<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data228<>(SB), RODATA|NOPTR, $16
+
+DATA data229<>+0(SB)/4, $0x42fc0000
+GLOBL data229<>(SB), RODATA|NOPTR, $4
+
+DATA data230<>+0(SB)/4, $0x3eccaf6b
+GLOBL data230<>(SB), RODATA|NOPTR, $4
+
+DATA data231<>+0(SB)/4, $0x3f2aaabd
+GLOBL data231<>(SB), RODATA|NOPTR, $4
+
+DATA data232<>+0(SB)/4, $0xb102e308
+GLOBL data232<>(SB), RODATA|NOPTR, $4
+
+DATA data233<>+0(SB)/4, $0x3f317218
+GLOBL data233<>(SB), RODATA|NOPTR, $4
+
+DATA data234<>+0(SB)/4, $0x40000000
+GLOBL data234<>(SB), RODATA|NOPTR, $4
+
+DATA data235<>+0(SB)/4, $0x3fc00000
+GLOBL data235<>(SB), RODATA|NOPTR, $4
+
+DATA data236<>+0(SB)/4, $0x3edb3ddb
+GLOBL data236<>(SB), RODATA|NOPTR, $4
+
+DATA data237<>+0(SB)/4, $0x3f1999c0
+GLOBL data237<>(SB), RODATA|NOPTR, $4
+
+DATA data238<>+0(SB)/4, $0xb1f17f01
+GLOBL data238<>(SB), RODATA|NOPTR, $4
+
+DATA data239<>+0(SB)/4, $0x4b400000
+GLOBL data239<>(SB), RODATA|NOPTR, $4
+
+DATA data240<>+0(SB)/4, $0x3aaf9ff5
+GLOBL data240<>(SB), RODATA|NOPTR, $4
+
+DATA data241<>+0(SB)/4, $0x3c1d96c0
+GLOBL data241<>(SB), RODATA|NOPTR, $4
+
+DATA data242<>+0(SB)/4, $0x3d635773
+GLOBL data242<>(SB), RODATA|NOPTR, $4
+
+DATA data243<>+0(SB)/4, $0x3e75fdee
+GLOBL data243<>(SB), RODATA|NOPTR, $4
+
+DATA data244<>+0(SB)/4, $0x3bb90c2c
+GLOBL data244<>(SB), RODATA|NOPTR, $4
+
+DATA data245<>+0(SB)/8, $0x5f8000005f800000
+DATA data245<>+8(SB)/8, $0x5f8000005f800000
+DATA data245<>+16(SB)/8, $0x5f8000005f800000
+DATA data245<>+24(SB)/8, $0x5f8000005f800000
+GLOBL data245<>(SB), RODATA|NOPTR, $32
+
+DATA data246<>+0(SB)/8, $0x4280000042800000
+DATA data246<>+8(SB)/8, $0x4280000042800000
+DATA data246<>+16(SB)/8, $0x4280000042800000
+DATA data246<>+24(SB)/8, $0x4280000042800000
+GLOBL data246<>(SB), RODATA|NOPTR, $32
+
+DATA data247<>+0(SB)/8, $0x7f8000007f800000
+DATA data247<>+8(SB)/8, $0x7f8000007f800000
+DATA data247<>+16(SB)/8, $0x7f8000007f800000
+DATA data247<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data247<>(SB), RODATA|NOPTR, $32
+
+DATA data248<>+0(SB)/8, $0x7fc000007fc00000
+DATA data248<>+8(SB)/8, $0x7fc000007fc00000
+DATA data248<>+16(SB)/8, $0x7fc000007fc00000
+DATA data248<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL data248<>(SB), RODATA|NOPTR, $32
+
+DATA data249<>+0(SB)/4, $0xff800000
+GLOBL data249<>(SB), RODATA|NOPTR, $4
+
+DATA data250<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data250<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data250<>+16(SB)/8, $0x4b40007f4b40007f
+DATA data250<>+24(SB)/8, $0x4b40007f4b40007f
+GLOBL data250<>(SB), RODATA|NOPTR, $32
+
+DATA data251<>+0(SB)/8, $0x433e8000433e8000
+DATA data251<>+8(SB)/8, $0x433e8000433e8000
+DATA data251<>+16(SB)/8, $0x433e8000433e8000
+DATA data251<>+24(SB)/8, $0x433e8000433e8000
+GLOBL data251<>(SB), RODATA|NOPTR, $32
+
+DATA data252<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data252<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data252<>+16(SB)/8, $0xc33e8000c33e8000
+DATA data252<>+24(SB)/8, $0xc33e8000c33e8000
+GLOBL data252<>(SB), RODATA|NOPTR, $32
+
+DATA data253<>+0(SB)/8, $0x5f8000005f800000
+DATA data253<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data253<>(SB), RODATA|NOPTR, $16
+
+DATA data254<>+0(SB)/8, $0x4280000042800000
+DATA data254<>+8(SB)/8, $0x4280000042800000
+GLOBL data254<>(SB), RODATA|NOPTR, $16
+
+DATA data255<>+0(SB)/8, $0x7f8000007f800000
+DATA data255<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data255<>(SB), RODATA|NOPTR, $16
+
+DATA data256<>+0(SB)/8, $0x7fc000007fc00000
+DATA data256<>+8(SB)/8, $0x7fc000007fc00000
+GLOBL data256<>(SB), RODATA|NOPTR, $16
+
+DATA data257<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data257<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data257<>(SB), RODATA|NOPTR, $16
+
+DATA data258<>+0(SB)/8, $0x433e8000433e8000
+DATA data258<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data258<>(SB), RODATA|NOPTR, $16
+
+DATA data259<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data259<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data259<>(SB), RODATA|NOPTR, $16
+
+DATA data260<>+0(SB)/4, $0x5f800000
+GLOBL data260<>(SB), RODATA|NOPTR, $4
+
+DATA data261<>+0(SB)/4, $0x7f800000
+GLOBL data261<>(SB), RODATA|NOPTR, $4
+
+DATA data262<>+0(SB)/4, $0x4b40007f
+GLOBL data262<>(SB), RODATA|NOPTR, $4
+
+DATA data263<>+0(SB)/4, $0x433e8000
+GLOBL data263<>(SB), RODATA|NOPTR, $4
+
+DATA data264<>+0(SB)/4, $0xc33e8000
+GLOBL data264<>(SB), RODATA|NOPTR, $4
+
+DATA data265<>+0(SB)/4, $0x7fc00000
+GLOBL data265<>(SB), RODATA|NOPTR, $4
+
+DATA data266<>+0(SB)/4, $0xc0cafb0d
+GLOBL data266<>(SB), RODATA|NOPTR, $4
+
+DATA data267<>+0(SB)/4, $0x00800000
+GLOBL data267<>(SB), RODATA|NOPTR, $4
+
+DATA data268<>+0(SB)/4, $0x80000000
+GLOBL data268<>(SB), RODATA|NOPTR, $4
+
+DATA data269<>+0(SB)/4, $0x7fffffff
+GLOBL data269<>(SB), RODATA|NOPTR, $4
+
+DATA data270<>+0(SB)/4, $0x42800000
+GLOBL data270<>(SB), RODATA|NOPTR, $4
+
+DATA data271<>+0(SB)/4, $0x42fe0000
+GLOBL data271<>(SB), RODATA|NOPTR, $4
+
+DATA data272<>+0(SB)/4, $0xc2fe0000
+GLOBL data272<>(SB), RODATA|NOPTR, $4
+
+DATA data273<>+0(SB)/8, $0x0000000400000000
+DATA data273<>+8(SB)/8, $0x0000000500000001
+DATA data273<>+16(SB)/8, $0x0000000600000002
+DATA data273<>+24(SB)/8, $0x0000000700000003
+GLOBL data273<>(SB), RODATA|NOPTR, $32
+
+DATA data274<>+0(SB)/4, $0xc3000000
+GLOBL data274<>(SB), RODATA|NOPTR, $4
+
+DATA data275<>+0(SB)/8, $0x0000000400000000
+DATA data275<>+8(SB)/8, $0x0000000c00000008
+DATA data275<>+16(SB)/8, $0x0000000500000001
+DATA data275<>+24(SB)/8, $0x0000000d00000009
+DATA data275<>+32(SB)/8, $0x0000000600000002
+DATA data275<>+40(SB)/8, $0x0000000e0000000a
+DATA data275<>+48(SB)/8, $0x0000000700000003
+DATA data275<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data275<>(SB), RODATA|NOPTR, $64
+
+DATA data276<>+0(SB)/4, $0x3effffff
+GLOBL data276<>(SB), RODATA|NOPTR, $4
+
+DATA data277<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data277<>+8(SB)/8, $0xefeeedecebeae9e8
+DATA data277<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data277<>+24(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data277<>(SB), RODATA|NOPTR, $32
+
+DATA data278<>+0(SB)/8, $0x0303030303030303
+DATA data278<>+8(SB)/8, $0x0303030303030303
+DATA data278<>+16(SB)/8, $0x0303030303030303
+DATA data278<>+24(SB)/8, $0x0303030303030303
+GLOBL data278<>(SB), RODATA|NOPTR, $32
+
+DATA data279<>+0(SB)/4, $0x03030303
+GLOBL data279<>(SB), RODATA|NOPTR, $4
+
+DATA data280<>+0(SB)/8, $0x0706050403020100
+DATA data280<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data280<>+16(SB)/8, $0x1716151413121110
+DATA data280<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data280<>(SB), RODATA|NOPTR, $32
+
+DATA data281<>+0(SB)/8, $0x6766656463626160
+DATA data281<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data281<>+16(SB)/8, $0x7776757473727170
+DATA data281<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data281<>(SB), RODATA|NOPTR, $32
+
+DATA data282<>+0(SB)/8, $0x4746454443424140
+DATA data282<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data282<>+16(SB)/8, $0x5756555453525150
+DATA data282<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data282<>(SB), RODATA|NOPTR, $32
+
+DATA data283<>+0(SB)/8, $0x2726252423222120
+DATA data283<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data283<>+16(SB)/8, $0x3736353433323130
+DATA data283<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data283<>(SB), RODATA|NOPTR, $32
+
+DATA data284<>+0(SB)/8, $0x0302010003020100
+DATA data284<>+8(SB)/8, $0x0302010003020100
+GLOBL data284<>(SB), RODATA|NOPTR, $16
+
+DATA data285<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data285<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data285<>(SB), RODATA|NOPTR, $16
+
+DATA data286<>+0(SB)/8, $0x0303030303030303
+DATA data286<>+8(SB)/8, $0x0303030303030303
+GLOBL data286<>(SB), RODATA|NOPTR, $16
+
+DATA data287<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data287<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data287<>(SB), RODATA|NOPTR, $16
+
+DATA data288<>+0(SB)/8, $0xfffefdfcfffefdfc
+DATA data288<>+8(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data288<>(SB), RODATA|NOPTR, $16
+
+DATA data289<>+0(SB)/8, $0x0302010003020100
+DATA data289<>+8(SB)/8, $0x0302010003020100
+DATA data289<>+16(SB)/8, $0x0302010003020100
+DATA data289<>+24(SB)/8, $0x0302010003020100
+GLOBL data289<>(SB), RODATA|NOPTR, $32
+
+DATA data290<>+0(SB)/8, $0x0706050403020100
+DATA data290<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data290<>+16(SB)/8, $0x1716151413121110
+DATA data290<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data290<>+32(SB)/8, $0x2726252423222120
+DATA data290<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data290<>+48(SB)/8, $0x3736353433323130
+DATA data290<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data290<>(SB), RODATA|NOPTR, $64
+
+DATA data291<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data291<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data291<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data291<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data291<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data291<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data291<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data291<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data291<>(SB), RODATA|NOPTR, $64
+
+DATA data292<>+0(SB)/8, $0x8786858483828180
+DATA data292<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data292<>+16(SB)/8, $0x9796959493929190
+DATA data292<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data292<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data292<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data292<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data292<>+56(SB)/8, $0xbfbebdbcbbbab9b8
+GLOBL data292<>(SB), RODATA|NOPTR, $64
+
+DATA data293<>+0(SB)/8, $0x4746454443424140
+DATA data293<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data293<>+16(SB)/8, $0x5756555453525150
+DATA data293<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data293<>+32(SB)/8, $0x6766656463626160
+DATA data293<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data293<>+48(SB)/8, $0x7776757473727170
+DATA data293<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data293<>(SB), RODATA|NOPTR, $64
+
+DATA data294<>+0(SB)/4, $0x03020100
+GLOBL data294<>(SB), RODATA|NOPTR, $4

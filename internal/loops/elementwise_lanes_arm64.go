@@ -313,6 +313,31 @@ func lanesWavesPanic(fault, got, limit int64) {
 	}
 }
 
+// GuardedMath does what guardedMath does, with the best instructions that the machine has.
+func GuardedMath(dst []float32, x []float32) {
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesGuardedMathNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesGuardedMathPanic(fault, got, limit)
+			}
+		default:
+			lanesGuardedMathGo(dst, x)
+		}
+	}()
+}
+
+// lanesGuardedMathPanic raises the panic that the assembly of GuardedMath has ended in.
+//
+//go:noinline
+func lanesGuardedMathPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 // Quantize does what quantize does, with the best instructions that the machine has.
 func Quantize(dst []int8, x []float32, scale float32) {
 	func() {
@@ -423,6 +448,9 @@ func lanesMagnitudesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Po
 
 //go:noescape
 func lanesWavesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesGuardedMathNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
 func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)

@@ -4530,19 +4530,1673 @@ done25:
 	MOVD        R0, r2+48(FP)
 	RET
 
-// func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $64-64
+// func lanesGuardedMathNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGuardedMathNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:96: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done18
 	// elementwise.go:96: for i, v := range x {
+	MOVD        dst_len+8(FP), R1
+	MOVD        $0, R7
+	CMP         $0, R1
+	BLS         block12
+	// elementwise.go:96: for i, v := range x {
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $63, R2
+	BLO         block12
+	// elementwise.go:96: for i, v := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	CMP         $4, R2
+	BLO         block11
+	// elementwise.go:96: for i, v := range x {
+	CMP         $8, R2
+	BLO         block6
+	// elementwise.go:96: for i, v := range x {
+	SUB         $8, R2, R3
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0xad400480 // ldp q0, q1, [x4]
+	// elementwise.go:97: if v > 0 {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD        $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data115<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
+	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	MOVD        $0, R5
+	PCALIGN     $16
+
+loop1:
+	// elementwise.go:96: for i, v := range x {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield19
+
+block2:
+	ADD         $8, R5, R7
+	CMP         R3, R7
+	CSEL        LS, R7, R5, R8
+	ADD         R8<<2, R4, R8
+	WORD        $0xad40350c // ldp q12, q13, [x8]
+	ADD         R5<<2, R4, R8
+	WORD        $0xad403d0e // ldp q14, q15, [x8]
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x4ea11c10 // orr v16.16b, v0.16b, v1.16b
+	// elementwise.go:97: if v > 0 {
+	WORD        $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
+	WORD        $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
+	WORD        $0x4e083e08 // mov x8, v16.d[0]
+	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD        $0x4ea21c55 // mov v21.16b, v2.16b
+	CBZ         R8, block3
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x4f03f410 // fmov v16.4s, #5.000000000000000000e-01
+	WORD        $0x6ea01dd0 // bit v16.16b, v14.16b, v0.16b
+	WORD        $0x4f03f411 // fmov v17.4s, #5.000000000000000000e-01
+	WORD        $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
+	WORD        $0x4ea58612 // add v18.4s, v16.4s, v5.4s
+	WORD        $0x4ea58633 // add v19.4s, v17.4s, v5.4s
+	WORD        $0x4e661e54 // bic v20.16b, v18.16b, v6.16b
+	WORD        $0x4e661e75 // bic v21.16b, v19.16b, v6.16b
+	WORD        $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
+	WORD        $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	WORD        $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD        $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD        $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD        $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD        $0x4ea3d696 // fsub v22.4s, v20.4s, v3.4s
+	WORD        $0x4ea3d6b7 // fsub v23.4s, v21.4s, v3.4s
+	WORD        $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD        $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD        $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
+	WORD        $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
+	WORD        $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F26
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e3acf1b // fmla v27.4s, v24.4s, v26.4s
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3acf3c // fmla v28.4s, v25.4s, v26.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e38cf7d // fmla v29.4s, v27.4s, v24.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD        $0x6ea0fadc // fneg v28.4s, v22.4s
+	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
+	WORD        $0x4e3dcf1c // fmla v28.4s, v24.4s, v29.4s
+	WORD        $0x4e3bcf3e // fmla v30.4s, v25.4s, v27.4s
+	MOVD        $data120<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD        $0x6e38de7b // fmul v27.4s, v19.4s, v24.4s
+	WORD        $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
+	WORD        $0x4e3ecebb // fmla v27.4s, v21.4s, v30.4s
+	WORD        $0x4e39d6d4 // fadd v20.4s, v22.4s, v25.4s
+	WORD        $0x4e3bd6f5 // fadd v21.4s, v23.4s, v27.4s
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e36ce54 // fmla v20.4s, v18.4s, v22.4s
+	WORD        $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
+	WORD        $0x4ea88612 // add v18.4s, v16.4s, v8.4s
+	WORD        $0x4ea88633 // add v19.4s, v17.4s, v8.4s
+	WORD        $0x4eb23532 // cmgt v18.4s, v9.4s, v18.4s
+	WORD        $0x4eb33533 // cmgt v19.4s, v9.4s, v19.4s
+	WORD        $0x4eb31e57 // orr v23.16b, v18.16b, v19.16b
+	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
+	WORD        $0x4e083ee8 // mov x8, v23.d[0]
+	CBNZ        R8, rare20
+
+block3:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x4e211c10 // and v16.16b, v0.16b, v1.16b
+	WORD        $0x6e30ae10 // uminp v16.16b, v16.16b, v16.16b
+	WORD        $0x4e083e08 // mov x8, v16.d[0]
+	CMN         $1, R8
+	BEQ         block5
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD        $0x6ea0f9ef // fneg v15.4s, v15.4s
+	ADD         R5<<2, R6, R8
+	WORD        $0xad404510 // ldp q16, q17, [x8]
+	WORD        $0x4f03f412 // fmov v18.4s, #5.000000000000000000e-01
+	WORD        $0x6ea01e4e // bit v14.16b, v18.16b, v0.16b
+	WORD        $0x6ea11e4f // bit v15.16b, v18.16b, v1.16b
+	WORD        $0x6ea01e50 // bit v16.16b, v18.16b, v0.16b
+	WORD        $0x4ea585d3 // add v19.4s, v14.4s, v5.4s
+	WORD        $0x4ea585f6 // add v22.4s, v15.4s, v5.4s
+	WORD        $0x4e661e77 // bic v23.16b, v19.16b, v6.16b
+	WORD        $0x4e661ed8 // bic v24.16b, v22.16b, v6.16b
+	WORD        $0x6eb785d7 // sub v23.4s, v14.4s, v23.4s
+	WORD        $0x6eb885f8 // sub v24.4s, v15.4s, v24.4s
+	WORD        $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD        $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD        $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	WORD        $0x4f026419 // movi v25.4s, #0x40, lsl #24
+	WORD        $0x4e39d6fa // fadd v26.4s, v23.4s, v25.4s
+	WORD        $0x6e3afefa // fdiv v26.4s, v23.4s, v26.4s
+	WORD        $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
+	WORD        $0x4ebbd6fb // fsub v27.4s, v23.4s, v27.4s
+	WORD        $0x4eb7cf5b // fmls v27.4s, v26.4s, v23.4s
+	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD        $0x6ea0fafc // fneg v28.4s, v23.4s
+	WORD        $0x4e3acf5c // fmla v28.4s, v26.4s, v26.4s
+	WORD        $0x6e37df5d // fmul v29.4s, v26.4s, v23.4s
+	WORD        $0x6ea0fbbe // fneg v30.4s, v29.4s
+	WORD        $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
+	WORD        $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD        $0x4e27cf5f // fmla v31.4s, v26.4s, v7.4s
+	WORD        $0x6ea0fbf9 // fneg v25.4s, v31.4s
+	WORD        $0x4e27cf59 // fmla v25.4s, v26.4s, v7.4s
+	WORD        $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD        $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	WORD        $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD        $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD        $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
+	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
+	WORD        $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	WORD        $0x6e37dfba // fmul v26.4s, v29.4s, v23.4s
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F28
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3ccefd // fmla v29.4s, v23.4s, v28.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
+	WORD        $0x4e3ecf59 // fmla v25.4s, v26.4s, v30.4s
+	WORD        $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD        $0x4e24cff7 // fmla v23.4s, v31.4s, v4.4s
+	WORD        $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD        $0x4e24cff3 // fmla v19.4s, v31.4s, v4.4s
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3acff3 // fmla v19.4s, v31.4s, v26.4s
+	WORD        $0x4e24cf33 // fmla v19.4s, v25.4s, v4.4s
+	WORD        $0x4e33d6f9 // fadd v25.4s, v23.4s, v19.4s
+	WORD        $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD        $0x4e39ce1d // fmla v29.4s, v16.4s, v25.4s
+	WORD        $0x4eabd7b9 // fsub v25.4s, v29.4s, v11.4s
+	WORD        $0x6ea0fb3e // fneg v30.4s, v25.4s
+	WORD        $0x4e37ce1e // fmla v30.4s, v16.4s, v23.4s
+	WORD        $0x4e33ce1e // fmla v30.4s, v16.4s, v19.4s
+	WORD        $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD        $0x4e2acfd3 // fmla v19.4s, v30.4s, v10.4s
+	WORD        $0x4eb3d477 // fsub v23.4s, v3.4s, v19.4s
+	WORD        $0x4e2acfd7 // fmla v23.4s, v30.4s, v10.4s
+	MOVD        $data126<>(SB), R27
+	FMOVQ       (R27), F31
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3ecf5f // fmla v31.4s, v26.4s, v30.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3ecf5f // fmla v31.4s, v26.4s, v30.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
+	WORD        $0x4e3acfd7 // fmla v23.4s, v30.4s, v26.4s
+	WORD        $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD        $0x4f3757b7 // shl v23.4s, v29.4s, #23
+	WORD        $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD        $0x6ea11e51 // bit v17.16b, v18.16b, v1.16b
+	WORD        $0x4f2906d6 // sshr v22.4s, v22.4s, #23
+	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD        $0x4ea3d717 // fsub v23.4s, v24.4s, v3.4s
+	WORD        $0x4f026418 // movi v24.4s, #0x40, lsl #24
+	WORD        $0x4e38d6fa // fadd v26.4s, v23.4s, v24.4s
+	WORD        $0x6e3afefa // fdiv v26.4s, v23.4s, v26.4s
+	WORD        $0x4e3ad75d // fadd v29.4s, v26.4s, v26.4s
+	WORD        $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
+	WORD        $0x4eb7cf5d // fmls v29.4s, v26.4s, v23.4s
+	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
+	WORD        $0x4e3acf5e // fmla v30.4s, v26.4s, v26.4s
+	WORD        $0x6e37df5f // fmul v31.4s, v26.4s, v23.4s
+	WORD        $0x6ea0fbf8 // fneg v24.4s, v31.4s
+	WORD        $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
+	WORD        $0x4ebf1ff2 // mov v18.16b, v31.16b
+	WORD        $0x4e27cf52 // fmla v18.4s, v26.4s, v7.4s
+	WORD        $0x6ea0fa5c // fneg v28.4s, v18.4s
+	WORD        $0x4e27cf5c // fmla v28.4s, v26.4s, v7.4s
+	WORD        $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD        $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
+	WORD        $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD        $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD        $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
+	WORD        $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
+	WORD        $0x6e37dffa // fmul v26.4s, v31.4s, v23.4s
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F28
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3ccefd // fmla v29.4s, v23.4s, v28.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
+	WORD        $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
+	WORD        $0x4eb61ed7 // mov v23.16b, v22.16b
+	WORD        $0x4e24ce57 // fmla v23.4s, v18.4s, v4.4s
+	WORD        $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD        $0x4e24ce56 // fmla v22.4s, v18.4s, v4.4s
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
+	WORD        $0x4e24cf16 // fmla v22.4s, v24.4s, v4.4s
+	WORD        $0x4e36d6f2 // fadd v18.4s, v23.4s, v22.4s
+	WORD        $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD        $0x4e32ce38 // fmla v24.4s, v17.4s, v18.4s
+	WORD        $0x4eabd712 // fsub v18.4s, v24.4s, v11.4s
+	WORD        $0x6ea0fa5d // fneg v29.4s, v18.4s
+	WORD        $0x4e37ce3d // fmla v29.4s, v17.4s, v23.4s
+	WORD        $0x4e36ce3d // fmla v29.4s, v17.4s, v22.4s
+	WORD        $0x4ea31c76 // mov v22.16b, v3.16b
+	WORD        $0x4e2acfb6 // fmla v22.4s, v29.4s, v10.4s
+	WORD        $0x4eb6d477 // fsub v23.4s, v3.4s, v22.4s
+	WORD        $0x4e2acfb7 // fmla v23.4s, v29.4s, v10.4s
+	MOVD        $data126<>(SB), R27
+	FMOVQ       (R27), F31
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3fcfbe // fmla v30.4s, v29.4s, v31.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
+	WORD        $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
+	WORD        $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD        $0x4f375717 // shl v23.4s, v24.4s, #23
+	WORD        $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
+	WORD        $0x4ea885d7 // add v23.4s, v14.4s, v8.4s
+	WORD        $0x4ea885f8 // add v24.4s, v15.4s, v8.4s
+	MOVD        $data132<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6eb9efb9 // facgt v25.4s, v29.4s, v25.4s
+	WORD        $0x6eb2efb2 // facgt v18.4s, v29.4s, v18.4s
+	WORD        $0x4ea93ef7 // cmge v23.4s, v23.4s, v9.4s
+	WORD        $0x4ea93f18 // cmge v24.4s, v24.4s, v9.4s
+	WORD        $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD        $0x4e321f12 // and v18.16b, v24.16b, v18.16b
+	WORD        $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
+	WORD        $0x6e38af18 // uminp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f08 // mov x8, v24.d[0]
+	CMN         $1, R8
+	BNE         rare21
+
+block4:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6ee01e74 // bif v20.16b, v19.16b, v0.16b
+	WORD        $0x6ee11ed5 // bif v21.16b, v22.16b, v1.16b
+
+block5:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	ADD         R5<<2, R6, R8
+	WORD        $0xad005514 // stp q20, q21, [x8]
+	// elementwise.go:96: for i, v := range x {
+	MOVD        R7, R5
+	WORD        $0x4eac1d80 // mov v0.16b, v12.16b
+	WORD        $0x4ead1da1 // mov v1.16b, v13.16b
+	CMP         R3, R7
+	BLS         loop1
+
+block6:
+	// elementwise.go:96: for i, v := range x {
+	SUB         R7, R2, R3
+	CMP         $4, R3
+	BLO         block11
+	// elementwise.go:96: for i, v := range x {
+	SUB         $4, R2, R2
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0x4f03f412 // fmov v18.4s, #5.000000000000000000e-01
+	MOVD        $data126<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data115<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
+	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
+	WORD        $0x4f026419 // movi v25.4s, #0x40, lsl #24
+	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	MOVD        $data132<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F22
+	MOVD        $data120<>(SB), R27
+	FMOVQ       (R27), F24
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F26
+
+loop7:
+	// elementwise.go:96: for i, v := range x {
+	ADD         R7<<2, R4, R3
+	WORD        $0x3dc00061 // ldr q1, [x3]
+	// elementwise.go:97: if v > 0 {
+	WORD        $0x6ea2e42c // fcmgt v12.4s, v1.4s, v2.4s
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
+	WORD        $0x4e083da3 // mov x3, v13.d[0]
+	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
+	CBZ         R3, block8
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD        $0x6e721c2d // bsl v13.16b, v1.16b, v18.16b
+	WORD        $0x4ea585ae // add v14.4s, v13.4s, v5.4s
+	WORD        $0x4e661dcf // bic v15.16b, v14.16b, v6.16b
+	WORD        $0x6eaf85af // sub v15.4s, v13.4s, v15.4s
+	WORD        $0x4f2905ce // sshr v14.4s, v14.4s, #23
+	WORD        $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD        $0x4ea3d5f0 // fsub v16.4s, v15.4s, v3.4s
+	WORD        $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD        $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	WORD        $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	WORD        $0x6ea0fa13 // fneg v19.4s, v16.4s
+	WORD        $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
+	WORD        $0x6e38ddd1 // fmul v17.4s, v14.4s, v24.4s
+	WORD        $0x4e33cdf1 // fmla v17.4s, v15.4s, v19.4s
+	WORD        $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
+	WORD        $0x4e36cdcf // fmla v15.4s, v14.4s, v22.4s
+	WORD        $0x4ea885ae // add v14.4s, v13.4s, v8.4s
+	WORD        $0x4eae352e // cmgt v14.4s, v9.4s, v14.4s
+	WORD        $0x6e2ea5d0 // umaxp v16.16b, v14.16b, v14.16b
+	WORD        $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ        R3, rare24
+
+block8:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x6e2cad8d // uminp v13.16b, v12.16b, v12.16b
+	WORD        $0x4e083da3 // mov x3, v13.d[0]
+	CMN         $1, R3
+	BEQ         block10
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD        $0x6eac1e41 // bit v1.16b, v18.16b, v12.16b
+	WORD        $0x4ea5842d // add v13.4s, v1.4s, v5.4s
+	WORD        $0x4e661dae // bic v14.16b, v13.16b, v6.16b
+	WORD        $0x6eae842e // sub v14.4s, v1.4s, v14.4s
+	WORD        $0x4f2905ad // sshr v13.4s, v13.4s, #23
+	WORD        $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD        $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	WORD        $0x4e39d5d0 // fadd v16.4s, v14.4s, v25.4s
+	WORD        $0x6e30fdd0 // fdiv v16.4s, v14.4s, v16.4s
+	WORD        $0x4e30d611 // fadd v17.4s, v16.4s, v16.4s
+	WORD        $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	WORD        $0x4eaece11 // fmls v17.4s, v16.4s, v14.4s
+	WORD        $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD        $0x6ea0f9d3 // fneg v19.4s, v14.4s
+	WORD        $0x4e30ce13 // fmla v19.4s, v16.4s, v16.4s
+	WORD        $0x6e2ede14 // fmul v20.4s, v16.4s, v14.4s
+	WORD        $0x6ea0fa95 // fneg v21.4s, v20.4s
+	WORD        $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
+	WORD        $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD        $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
+	WORD        $0x4e27ce1e // fmla v30.4s, v16.4s, v7.4s
+	WORD        $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD        $0x4e33ce15 // fmla v21.4s, v16.4s, v19.4s
+	WORD        $0x4e35d7d3 // fadd v19.4s, v30.4s, v21.4s
+	WORD        $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD        $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
+	WORD        $0x4e3bce13 // fmla v19.4s, v16.4s, v27.4s
+	WORD        $0x6e2ede90 // fmul v16.4s, v20.4s, v14.4s
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e3ccdd1 // fmla v17.4s, v14.4s, v28.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e2ece34 // fmla v20.4s, v17.4s, v14.4s
+	WORD        $0x4e34ce13 // fmla v19.4s, v16.4s, v20.4s
+	ADD         R7<<2, R6, R3
+	WORD        $0x3dc0006e // ldr q14, [x3]
+	WORD        $0x6eac1e4e // bit v14.16b, v18.16b, v12.16b
+	WORD        $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD        $0x4e24cef0 // fmla v16.4s, v23.4s, v4.4s
+	WORD        $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD        $0x4e24ceed // fmla v13.4s, v23.4s, v4.4s
+	WORD        $0x4e20ceed // fmla v13.4s, v23.4s, v0.4s
+	WORD        $0x4e24ce6d // fmla v13.4s, v19.4s, v4.4s
+	WORD        $0x4e2dd611 // fadd v17.4s, v16.4s, v13.4s
+	WORD        $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD        $0x4e31cdd3 // fmla v19.4s, v14.4s, v17.4s
+	WORD        $0x4eabd671 // fsub v17.4s, v19.4s, v11.4s
+	WORD        $0x6ea0fa34 // fneg v20.4s, v17.4s
+	WORD        $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
+	WORD        $0x4e2dcdd4 // fmla v20.4s, v14.4s, v13.4s
+	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD        $0x4e2ace8d // fmla v13.4s, v20.4s, v10.4s
+	WORD        $0x4eadd470 // fsub v16.4s, v3.4s, v13.4s
+	WORD        $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e3fce95 // fmla v21.4s, v20.4s, v31.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
+	WORD        $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
+	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD        $0x4f375670 // shl v16.4s, v19.4s, #23
+	WORD        $0x4eb085ad // add v13.4s, v13.4s, v16.4s
+	WORD        $0x4ea88430 // add v16.4s, v1.4s, v8.4s
+	WORD        $0x6eb1efb1 // facgt v17.4s, v29.4s, v17.4s
+	WORD        $0x4ea93e10 // cmge v16.4s, v16.4s, v9.4s
+	WORD        $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD        $0x6e30ae11 // uminp v17.16b, v16.16b, v16.16b
+	WORD        $0x4e083e23 // mov x3, v17.d[0]
+	CMN         $1, R3
+	BNE         rare25
+
+block9:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
+
+block10:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	ADD         R7<<2, R6, R3
+	WORD        $0x3d80006f // str q15, [x3]
+	// elementwise.go:96: for i, v := range x {
+	ADD         $4, R7, R7
+	CMP         R2, R7
+	BLS         loop7
+
+block11:
+	// elementwise.go:96: for i, v := range x {
+	CMP         R0, R7
+	BEQ         done18
+
+block12:
+	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	MOVD        $data133<>(SB), R27
+	FMOVS       (R27), F19
+	MOVD        $data134<>(SB), R27
+	FMOVS       (R27), F17
+	MOVD        $data135<>(SB), R27
+	FMOVS       (R27), F18
+	WORD        $0x4f03f4c4 // fmov v4.4s, #6.875000000000000000e-01
+	MOVD        $data136<>(SB), R27
+	FMOVS       (R27), F3
+	MOVD        $data137<>(SB), R27
+	FMOVS       (R27), F1
+	MOVD        $data138<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data139<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data140<>(SB), R27
+	FMOVS       (R27), F13
+	MOVD        $data141<>(SB), R27
+	FMOVS       (R27), F14
+	WORD        $0x4f03f70c // fmov v12.4s, #1.500000000000000000e+00
+	WORD        $0x4f00f502 // fmov v2.4s, #3.000000000000000000e+00
+	WORD        $0x4f026406 // movi v6.4s, #0x40, lsl #24
+	MOVD        $3234528013, R2
+	MOVD        $16777216, R3
+	MOVD        $data142<>(SB), R27
+	FMOVS       (R27), F11
+	MOVD        $data143<>(SB), R27
+	FMOVS       (R27), F10
+	MOVD        $data144<>(SB), R27
+	FMOVS       (R27), F9
+	MOVD        $data145<>(SB), R27
+	FMOVS       (R27), F7
+	MOVD        $data146<>(SB), R27
+	FMOVS       (R27), F8
+	MOVD        x_ptr+16(FP), R4
+
+loop13:
+	// elementwise.go:96: for i, v := range x {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield28
+
+block14:
+	CMP         R0, R7
+	BHS         done34
+	// elementwise.go:96: for i, v := range x {
+	WORD        $0xbc677894 // ldr s20, [x4,x7,lsl #2]
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	CMP         R1, R7
+	BHS         done33
+	// elementwise.go:97: if v > 0 {
+	FCMPS       F20, F5
+	BPL         block16
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	FMOVS       F20, R5
+	ADD         R2, R5, R8
+	BIC         $8388607, R8, R9
+	SUB         R9, R5, R9
+	FMOVS       R9, F21
+	SBFX        $23, R8, $9, R8
+	SCVTFWS     R8, F22
+	FSUBS       F0, F21, F23
+	FADDS       F0, F21, F21
+	FDIVS       F21, F23, F21
+	FMULS       F21, F21, F24
+	FMADDS      F7, F8, F24, F25
+	FMADDS      F24, F9, F25, F25
+	FNMSUBS     F25, F23, F24, F24
+	FMULS       F10, F22, F25
+	FMADDS      F24, F25, F21, F21
+	FADDS       F21, F23, F21
+	FMADDS      F11, F21, F22, F21
+	ADD         $8388608, R5, R5
+	CMPW        R3, R5
+	BLT         rare29
+
+block15:
+	WORD        $0x4eb51eb6 // mov v22.16b, v21.16b
+	JMP         block17
+
+block16:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	FNEGS       F20, F20
+	WORD        $0xbc6778d5 // ldr s21, [x6,x7,lsl #2]
+	FMOVS       F20, R5
+	ADD         R2, R5, R8
+	BIC         $8388607, R8, R9
+	SUB         R9, R5, R9
+	FMOVS       R9, F22
+	SBFX        $23, R8, $9, R8
+	SCVTFWS     R8, F23
+	FSUBS       F0, F22, F22
+	FADDS       F6, F22, F24
+	FDIVS       F24, F22, F24
+	FADDS       F24, F24, F25
+	FSUBS       F25, F22, F25
+	FMSUBS      F22, F25, F24, F22
+	FMULS       F24, F24, F25
+	FNMSUBS     F24, F25, F24, F26
+	FMULS       F25, F24, F27
+	FNMSUBS     F25, F27, F24, F28
+	FMADDS      F2, F27, F24, F29
+	FNMSUBS     F2, F29, F24, F30
+	FADDS       F27, F30, F30
+	FMADDS      F26, F28, F24, F26
+	FADDS       F26, F30, F26
+	FADDS       F0, F24, F24
+	FDIVS       F24, F22, F22
+	FMADDS      F12, F26, F22, F22
+	FMULS       F25, F27, F24
+	FMADDS      F13, F14, F25, F26
+	FMADDS      F25, F15, F26, F25
+	FMADDS      F25, F22, F24, F22
+	FMADDS      F1, F23, F29, F24
+	FSUBS       F24, F23, F23
+	FMADDS      F1, F23, F29, F23
+	FMADDS      F16, F23, F29, F23
+	FMADDS      F1, F23, F22, F22
+	FADDS       F22, F24, F23
+	FMADDS      F23, F3, F21, F23
+	FSUBS       F3, F23, F25
+	FNMSUBS     F24, F25, F21, F24
+	FMADDS      F22, F24, F21, F22
+	FMADDS      F4, F0, F22, F24
+	FSUBS       F24, F0, F26
+	FMADDS      F4, F26, F22, F26
+	FMADDS      F17, F18, F22, F27
+	FMADDS      F22, F19, F27, F27
+	MOVD        $data147<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F22, F28, F27, F27
+	MOVD        $data148<>(SB), R27
+	FMOVS       (R27), F29
+	FMADDS      F22, F29, F27, F27
+	MOVD        $data149<>(SB), R27
+	FMOVS       (R27), F30
+	FMADDS      F22, F30, F27, F27
+	FMADDS      F27, F26, F22, F22
+	FADDS       F22, F24, F22
+	FMOVS       F22, R8
+	FMOVS       F23, R9
+	ADDW        R9<<23, R8, R8
+	FMOVS       R8, F22
+	ADD         $8388608, R5, R8
+	FABSS       F25, F23
+	MOVD        $data150<>(SB), R27
+	FMOVS       (R27), F24
+	FCMPS       F24, F23
+	CSET        MI, R9
+	CMPW        R3, R8
+	CSET        GE, R8
+	AND         R9, R8, R8
+	CBZW        R8, rare30
+
+block17:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0xbc2778d6 // str s22, [x6,x7,lsl #2]
+	// elementwise.go:96: for i, v := range x {
+	ADD         $1, R7, R7
+	CMP         R0, R7
+	BLT         loop13
+
+done18:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+yield19:
+	MOVD        R5, 88(RSP)
+	FMOVQ       F0, 16(RSP)
+	FMOVQ       F1, 32(RSP)
+	MOVD        R3, 80(RSP)
+	MOVD        R2, 72(RSP)
+	CALL        yield<>(SB)
+	MOVD        88(RSP), R5
+	FMOVQ       16(RSP), F0
+	FMOVQ       32(RSP), F1
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data115<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
+	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	MOVD        80(RSP), R3
+	MOVD        72(RSP), R2
+	JMP         block2
+
+rare20:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x6eb0e477 // fcmgt v23.4s, v3.4s, v16.4s
+	WORD        $0x6eb1e479 // fcmgt v25.4s, v3.4s, v17.4s
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6e3bde1c // fmul v28.4s, v16.4s, v27.4s
+	WORD        $0x6e3bde3d // fmul v29.4s, v17.4s, v27.4s
+	WORD        $0x6ef71e1c // bif v28.16b, v16.16b, v23.16b
+	WORD        $0x6ef91e3d // bif v29.16b, v17.16b, v25.16b
+	MOVD        $data152<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1ef7 // and v23.16b, v23.16b, v30.16b
+	WORD        $0x4e3e1f39 // and v25.16b, v25.16b, v30.16b
+	WORD        $0x4ea5879f // add v31.4s, v28.4s, v5.4s
+	WORD        $0x4ea587be // add v30.4s, v29.4s, v5.4s
+	WORD        $0x4e661ffb // bic v27.16b, v31.16b, v6.16b
+	WORD        $0x4e661fd6 // bic v22.16b, v30.16b, v6.16b
+	WORD        $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
+	WORD        $0x6eb687b6 // sub v22.4s, v29.4s, v22.4s
+	WORD        $0x4f2907fc // sshr v28.4s, v31.4s, #23
+	WORD        $0x4f2907dd // sshr v29.4s, v30.4s, #23
+	WORD        $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD        $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD        $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	WORD        $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD        $0x4ea3d77c // fsub v28.4s, v27.4s, v3.4s
+	WORD        $0x4ea3d6dd // fsub v29.4s, v22.4s, v3.4s
+	WORD        $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD        $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD        $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
+	WORD        $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
+	WORD        $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD        $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e3acfd8 // fmla v24.4s, v30.4s, v26.4s
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e3acfe9 // fmla v9.4s, v31.4s, v26.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3ecf1a // fmla v26.4s, v24.4s, v30.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e3fcd38 // fmla v24.4s, v9.4s, v31.4s
+	WORD        $0x6ea0fb89 // fneg v9.4s, v28.4s
+	WORD        $0x6ea0fba8 // fneg v8.4s, v29.4s
+	WORD        $0x4e3acfc9 // fmla v9.4s, v30.4s, v26.4s
+	WORD        $0x4e38cfe8 // fmla v8.4s, v31.4s, v24.4s
+	MOVD        $data120<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e38defa // fmul v26.4s, v23.4s, v24.4s
+	WORD        $0x6e38df3e // fmul v30.4s, v25.4s, v24.4s
+	WORD        $0x4e29cf7a // fmla v26.4s, v27.4s, v9.4s
+	WORD        $0x4e28cede // fmla v30.4s, v22.4s, v8.4s
+	WORD        $0x4e3ad796 // fadd v22.4s, v28.4s, v26.4s
+	WORD        $0x4e3ed7ba // fadd v26.4s, v29.4s, v30.4s
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e3bcef6 // fmla v22.4s, v23.4s, v27.4s
+	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
+	WORD        $0x6eb0e457 // fcmgt v23.4s, v2.4s, v16.4s
+	WORD        $0x6eb1e459 // fcmgt v25.4s, v2.4s, v17.4s
+	MOVD        $data153<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6eb0e79d // fcmgt v29.4s, v28.4s, v16.4s
+	WORD        $0x6eb1e79e // fcmgt v30.4s, v28.4s, v17.4s
+	WORD        $0x6e701edd // bsl v29.16b, v22.16b, v16.16b
+	WORD        $0x6e711f5e // bsl v30.16b, v26.16b, v17.16b
+	MOVD        $data154<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x6e7d1ed7 // bsl v23.16b, v22.16b, v29.16b
+	WORD        $0x6e7e1ed9 // bsl v25.16b, v22.16b, v30.16b
+	WORD        $0x4e22e610 // fcmeq v16.4s, v16.4s, v2.4s
+	WORD        $0x6f03d7fa // mvni v26.4s, #0x7f, msl #16
+	WORD        $0x6e771f50 // bsl v16.16b, v26.16b, v23.16b
+	WORD        $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
+	WORD        $0x6e791f51 // bsl v17.16b, v26.16b, v25.16b
+	WORD        $0x6eb21e14 // bit v20.16b, v16.16b, v18.16b
+	WORD        $0x6eb31e35 // bit v21.16b, v17.16b, v19.16b
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	WORD        $0x4ebb1f76 // mov v22.16b, v27.16b
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F26
+	JMP         block3
+
+rare21:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x4ea0f9d8 // fabs v24.4s, v14.4s
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x6e39df1e // fmul v30.4s, v24.4s, v25.4s
+	WORD        $0x6eaeec7f // facgt v31.4s, v3.4s, v14.4s
+	WORD        $0x6eff1f1e // bif v30.16b, v24.16b, v31.16b
+	WORD        $0x4ea587dd // add v29.4s, v30.4s, v5.4s
+	WORD        $0x4e661fb9 // bic v25.16b, v29.16b, v6.16b
+	WORD        $0x6eb987d9 // sub v25.4s, v30.4s, v25.4s
+	WORD        $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	WORD        $0x4f02641e // movi v30.4s, #0x40, lsl #24
+	WORD        $0x4e3ed73e // fadd v30.4s, v25.4s, v30.4s
+	WORD        $0x6e3eff3e // fdiv v30.4s, v25.4s, v30.4s
+	WORD        $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
+	WORD        $0x6e3adfdc // fmul v28.4s, v30.4s, v26.4s
+	WORD        $0x4ebc1f9b // mov v27.16b, v28.16b
+	WORD        $0x4e27cfdb // fmla v27.4s, v30.4s, v7.4s
+	WORD        $0x6ea0fb69 // fneg v9.4s, v27.4s
+	WORD        $0x4e27cfc9 // fmla v9.4s, v30.4s, v7.4s
+	WORD        $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD        $0x6ea0fb88 // fneg v8.4s, v28.4s
+	WORD        $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
+	FMOVQ       F12, 48(RSP)
+	WORD        $0x6ea0fb4c // fneg v12.4s, v26.4s
+	WORD        $0x4e3ecfcc // fmla v12.4s, v30.4s, v30.4s
+	WORD        $0x4e2ccfc8 // fmla v8.4s, v30.4s, v12.4s
+	WORD        $0x4e28d52c // fadd v12.4s, v9.4s, v8.4s
+	WORD        $0x4e3ed7c8 // fadd v8.4s, v30.4s, v30.4s
+	WORD        $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
+	WORD        $0x4eb9cfc8 // fmls v8.4s, v30.4s, v25.4s
+	WORD        $0x4e23d7d9 // fadd v25.4s, v30.4s, v3.4s
+	WORD        $0x6e39fd19 // fdiv v25.4s, v8.4s, v25.4s
+	WORD        $0x4f03f71e // fmov v30.4s, #1.500000000000000000e+00
+	WORD        $0x4e3ecf2c // fmla v12.4s, v25.4s, v30.4s
+	WORD        $0x6e3adf99 // fmul v25.4s, v28.4s, v26.4s
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F28
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e3ccf48 // fmla v8.4s, v26.4s, v28.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e3acd09 // fmla v9.4s, v8.4s, v26.4s
+	WORD        $0x4e29cf2c // fmla v12.4s, v25.4s, v9.4s
+	WORD        $0x4f2907b9 // sshr v25.4s, v29.4s, #23
+	WORD        $0x4e21db39 // scvtf v25.4s, v25.4s
+	MOVD        $data152<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1ffd // and v29.16b, v31.16b, v26.16b
+	WORD        $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD        $0x4eb91f3d // mov v29.16b, v25.16b
+	WORD        $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD        $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD        $0x4e24cf79 // fmla v25.4s, v27.4s, v4.4s
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3fcf79 // fmla v25.4s, v27.4s, v31.4s
+	WORD        $0x4e24cd99 // fmla v25.4s, v12.4s, v4.4s
+	WORD        $0x4e39d7ac // fadd v12.4s, v29.4s, v25.4s
+	WORD        $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD        $0x4e2cce1b // fmla v27.4s, v16.4s, v12.4s
+	WORD        $0x4eabd76c // fsub v12.4s, v27.4s, v11.4s
+	WORD        $0x6ea0f99b // fneg v27.4s, v12.4s
+	WORD        $0x4e3dce1b // fmla v27.4s, v16.4s, v29.4s
+	WORD        $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
+	MOVD        $data126<>(SB), R27
+	FMOVQ       (R27), F25
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e3bcfa8 // fmla v8.4s, v29.4s, v27.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3bcd1d // fmla v29.4s, v8.4s, v27.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e3bcfa8 // fmla v8.4s, v29.4s, v27.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3bcd1d // fmla v29.4s, v8.4s, v27.4s
+	WORD        $0x4ea31c68 // mov v8.16b, v3.16b
+	WORD        $0x4e2acf68 // fmla v8.4s, v27.4s, v10.4s
+	WORD        $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
+	WORD        $0x4e2acf69 // fmla v9.4s, v27.4s, v10.4s
+	WORD        $0x4e3dcf69 // fmla v9.4s, v27.4s, v29.4s
+	WORD        $0x4e29d51b // fadd v27.4s, v8.4s, v9.4s
+	WORD        $0x4e22e71d // fcmeq v29.4s, v24.4s, v2.4s
+	WORD        $0x6e205bbd // mvn v29.16b, v29.16b
+	MOVD        $data153<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6eb8ed09 // facgt v9.4s, v8.4s, v24.4s
+	WORD        $0x4e291fbd // and v29.16b, v29.16b, v9.16b
+	WORD        $0x4ea3d709 // fsub v9.4s, v24.4s, v3.4s
+	WORD        $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD        $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD        $0x6e691d9d // bsl v29.16b, v12.16b, v9.16b
+	WORD        $0x4f03f40c // fmov v12.4s, #5.000000000000000000e-01
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e2ccfa9 // fmla v9.4s, v29.4s, v12.4s
+	WORD        $0x4f375539 // shl v25.4s, v9.4s, #23
+	WORD        $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	WORD        $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD        $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD        $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD        $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	MOVD        $data156<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
+	WORD        $0x6ea91d19 // bit v25.16b, v8.16b, v9.16b
+	MOVD        $data157<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x6ebde53d // fcmgt v29.4s, v9.4s, v29.4s
+	WORD        $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	WORD        $0x4f04641d // movi v29.4s, #0x80, lsl #24
+	WORD        $0x4e3d1ddd // and v29.16b, v14.16b, v29.16b
+	WORD        $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
+	WORD        $0x6e2cde09 // fmul v9.4s, v16.4s, v12.4s
+	WORD        $0x4e21992c // frintm v12.4s, v9.4s
+	WORD        $0x4e29e58c // fcmeq v12.4s, v12.4s, v9.4s
+	WORD        $0x6e20598c // mvn v12.16b, v12.16b
+	WORD        $0x4e219a09 // frintm v9.4s, v16.4s
+	WORD        $0x4e29e61b // fcmeq v27.4s, v16.4s, v9.4s
+	WORD        $0x4e2c1f6c // and v12.16b, v27.16b, v12.16b
+	WORD        $0x6e791fac // bsl v12.16b, v29.16b, v25.16b
+	WORD        $0x4ea0f9f9 // fabs v25.4s, v15.4s
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6e3bdf3d // fmul v29.4s, v25.4s, v27.4s
+	WORD        $0x6eafec7b // facgt v27.4s, v3.4s, v15.4s
+	WORD        $0x6efb1f3d // bif v29.16b, v25.16b, v27.16b
+	WORD        $0x4ea587a8 // add v8.4s, v29.4s, v5.4s
+	WORD        $0x4e661d1f // bic v31.16b, v8.16b, v6.16b
+	WORD        $0x6ebf87bd // sub v29.4s, v29.4s, v31.4s
+	WORD        $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
+	WORD        $0x4e3fd7bf // fadd v31.4s, v29.4s, v31.4s
+	WORD        $0x6e3fffbf // fdiv v31.4s, v29.4s, v31.4s
+	WORD        $0x6e3fdffa // fmul v26.4s, v31.4s, v31.4s
+	WORD        $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
+	WORD        $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD        $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
+	WORD        $0x6ea0fbc6 // fneg v6.4s, v30.4s
+	WORD        $0x4e27cfe6 // fmla v6.4s, v31.4s, v7.4s
+	WORD        $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD        $0x6ea0fb87 // fneg v7.4s, v28.4s
+	WORD        $0x4e3acfe7 // fmla v7.4s, v31.4s, v26.4s
+	WORD        $0x6ea0fb45 // fneg v5.4s, v26.4s
+	WORD        $0x4e3fcfe5 // fmla v5.4s, v31.4s, v31.4s
+	WORD        $0x4e25cfe7 // fmla v7.4s, v31.4s, v5.4s
+	WORD        $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
+	WORD        $0x4e3fd7e6 // fadd v6.4s, v31.4s, v31.4s
+	WORD        $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD        $0x4ebdcfe6 // fmls v6.4s, v31.4s, v29.4s
+	WORD        $0x4e23d7fd // fadd v29.4s, v31.4s, v3.4s
+	WORD        $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
+	WORD        $0x4f03f71f // fmov v31.4s, #1.500000000000000000e+00
+	WORD        $0x4e3fcfa5 // fmla v5.4s, v29.4s, v31.4s
+	WORD        $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F29
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e3accc7 // fmla v7.4s, v6.4s, v26.4s
+	WORD        $0x4e27cf85 // fmla v5.4s, v28.4s, v7.4s
+	WORD        $0x4f29051a // sshr v26.4s, v8.4s, #23
+	WORD        $0x4e21db5a // scvtf v26.4s, v26.4s
+	MOVD        $data152<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD        $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD        $0x4e24cfdb // fmla v27.4s, v30.4s, v4.4s
+	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD        $0x4e24cfda // fmla v26.4s, v30.4s, v4.4s
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e26cfda // fmla v26.4s, v30.4s, v6.4s
+	WORD        $0x4e24ccba // fmla v26.4s, v5.4s, v4.4s
+	WORD        $0x4e3ad77e // fadd v30.4s, v27.4s, v26.4s
+	WORD        $0x4eab1d65 // mov v5.16b, v11.16b
+	WORD        $0x4e3ece25 // fmla v5.4s, v17.4s, v30.4s
+	WORD        $0x4eabd4be // fsub v30.4s, v5.4s, v11.4s
+	WORD        $0x6ea0fbc5 // fneg v5.4s, v30.4s
+	WORD        $0x4e3bce25 // fmla v5.4s, v17.4s, v27.4s
+	WORD        $0x4e3ace25 // fmla v5.4s, v17.4s, v26.4s
+	MOVD        $data126<>(SB), R27
+	FMOVQ       (R27), F26
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e25cf67 // fmla v7.4s, v27.4s, v5.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e25ccfb // fmla v27.4s, v7.4s, v5.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e25cf67 // fmla v7.4s, v27.4s, v5.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e25ccfb // fmla v27.4s, v7.4s, v5.4s
+	WORD        $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD        $0x4e2acca7 // fmla v7.4s, v5.4s, v10.4s
+	WORD        $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
+	WORD        $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
+	WORD        $0x4e3bcca8 // fmla v8.4s, v5.4s, v27.4s
+	WORD        $0x4e28d4fb // fadd v27.4s, v7.4s, v8.4s
+	WORD        $0x4e22e725 // fcmeq v5.4s, v25.4s, v2.4s
+	WORD        $0x6e2058a5 // mvn v5.16b, v5.16b
+	MOVD        $data153<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x6eb9ece8 // facgt v8.4s, v7.4s, v25.4s
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD        $0x4ea3d728 // fsub v8.4s, v25.4s, v3.4s
+	WORD        $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD        $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD        $0x6ee51d1e // bif v30.16b, v8.16b, v5.16b
+	WORD        $0x4f03f405 // fmov v5.4s, #5.000000000000000000e-01
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e25cfc8 // fmla v8.4s, v30.4s, v5.4s
+	WORD        $0x4f37551c // shl v28.4s, v8.4s, #23
+	WORD        $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	WORD        $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
+	WORD        $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD        $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD        $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	MOVD        $data156<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6ea8e7c8 // fcmgt v8.4s, v30.4s, v8.4s
+	WORD        $0x6ea81cfb // bit v27.16b, v7.16b, v8.16b
+	MOVD        $data157<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6ebee51e // fcmgt v30.4s, v8.4s, v30.4s
+	WORD        $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
+	WORD        $0x4f04641e // movi v30.4s, #0x80, lsl #24
+	WORD        $0x4e3e1dfe // and v30.16b, v15.16b, v30.16b
+	WORD        $0x6e3e1f7e // eor v30.16b, v27.16b, v30.16b
+	WORD        $0x6e25de28 // fmul v8.4s, v17.4s, v5.4s
+	WORD        $0x4e21991c // frintm v28.4s, v8.4s
+	WORD        $0x4e28e79c // fcmeq v28.4s, v28.4s, v8.4s
+	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD        $0x4e219a28 // frintm v8.4s, v17.4s
+	WORD        $0x4e28e63a // fcmeq v26.4s, v17.4s, v8.4s
+	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD        $0x6e7b1fda // bsl v26.16b, v30.16b, v27.16b
+	WORD        $0x4e22e61b // fcmeq v27.4s, v16.4s, v2.4s
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e23e5dc // fcmeq v28.4s, v14.4s, v3.4s
+	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD        $0x4e38e478 // fcmeq v24.4s, v3.4s, v24.4s
+	WORD        $0x4ea0fa1c // fabs v28.4s, v16.4s
+	WORD        $0x4e3ce4fc // fcmeq v28.4s, v7.4s, v28.4s
+	WORD        $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	WORD        $0x4e781f78 // bic v24.16b, v27.16b, v24.16b
+	WORD        $0x4e771f1b // bic v27.16b, v24.16b, v23.16b
+	WORD        $0x4e22e63c // fcmeq v28.4s, v17.4s, v2.4s
+	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD        $0x4e23e5fe // fcmeq v30.4s, v15.4s, v3.4s
+	WORD        $0x6e205bde // mvn v30.16b, v30.16b
+	WORD        $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD        $0x4e39e479 // fcmeq v25.4s, v3.4s, v25.4s
+	WORD        $0x4ea0fa3e // fabs v30.4s, v17.4s
+	WORD        $0x4e3ee4fe // fcmeq v30.4s, v7.4s, v30.4s
+	WORD        $0x4e3e1f39 // and v25.16b, v25.16b, v30.16b
+	WORD        $0x4e791f99 // bic v25.16b, v28.16b, v25.16b
+	WORD        $0x4e721f3c // bic v28.16b, v25.16b, v18.16b
+	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
+	WORD        $0x4e083f68 // mov x8, v27.d[0]
+	CBZ         R8, rare22
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x4e2ee5db // fcmeq v27.4s, v14.4s, v14.4s
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e2fe5fc // fcmeq v28.4s, v15.4s, v15.4s
+	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD        $0x4e2ee5de // fcmeq v30.4s, v14.4s, v14.4s
+	WORD        $0x4e2fe5e6 // fcmeq v6.4s, v15.4s, v15.4s
+	WORD        $0x6eaee45d // fcmgt v29.4s, v2.4s, v14.4s
+	WORD        $0x6eafe45f // fcmgt v31.4s, v2.4s, v15.4s
+	WORD        $0x6eaeecee // facgt v14.4s, v7.4s, v14.4s
+	WORD        $0x6eafecef // facgt v15.4s, v7.4s, v15.4s
+	WORD        $0x4e30e530 // fcmeq v16.4s, v9.4s, v16.4s
+	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD        $0x4e31e511 // fcmeq v17.4s, v8.4s, v17.4s
+	WORD        $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD        $0x4e2e1fae // and v14.16b, v29.16b, v14.16b
+	WORD        $0x4e2f1fef // and v15.16b, v31.16b, v15.16b
+	WORD        $0x4e2e1fd0 // and v16.16b, v30.16b, v14.16b
+	WORD        $0x4e2f1cd1 // and v17.16b, v6.16b, v15.16b
+	WORD        $0x4eb01f70 // orr v16.16b, v27.16b, v16.16b
+	WORD        $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
+	WORD        $0x4e3e1f1b // and v27.16b, v24.16b, v30.16b
+	WORD        $0x4e261f3c // and v28.16b, v25.16b, v6.16b
+	WORD        $0x4e6e1f6e // bic v14.16b, v27.16b, v14.16b
+	WORD        $0x4e6f1f8f // bic v15.16b, v28.16b, v15.16b
+	WORD        $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
+	WORD        $0x6e631f4f // bsl v15.16b, v26.16b, v3.16b
+	WORD        $0x4e301f0c // and v12.16b, v24.16b, v16.16b
+	WORD        $0x4e311f30 // and v16.16b, v25.16b, v17.16b
+	MOVD        $data154<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e6e1e2c // bsl v12.16b, v17.16b, v14.16b
+	WORD        $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
+	JMP         rare23
+
+rare22:
+	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
+	WORD        $0x4ea31c70 // mov v16.16b, v3.16b
+
+rare23:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6ef71d93 // bif v19.16b, v12.16b, v23.16b
+	WORD        $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
+	MOVD        $data125<>(SB), R27
+	FMOVQ       (R27), F26
+	MOVD        $data122<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
+	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
+	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	MOVD        $data132<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	FMOVQ       48(RSP), F12
+	JMP         block4
+
+rare24:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	WORD        $0x6eade470 // fcmgt v16.4s, v3.4s, v13.4s
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
+	WORD        $0x6ef01db3 // bif v19.16b, v13.16b, v16.16b
+	MOVD        $data152<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1e10 // and v16.16b, v16.16b, v30.16b
+	WORD        $0x4ea58674 // add v20.4s, v19.4s, v5.4s
+	WORD        $0x4e661e95 // bic v21.16b, v20.16b, v6.16b
+	WORD        $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD        $0x4f290694 // sshr v20.4s, v20.4s, #23
+	WORD        $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD        $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	WORD        $0x4ea3d674 // fsub v20.4s, v19.4s, v3.4s
+	WORD        $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD        $0x6e33fe93 // fdiv v19.4s, v20.4s, v19.4s
+	WORD        $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e3aceb7 // fmla v23.4s, v21.4s, v26.4s
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e35cefe // fmla v30.4s, v23.4s, v21.4s
+	WORD        $0x6ea0fa97 // fneg v23.4s, v20.4s
+	WORD        $0x4e3eceb7 // fmla v23.4s, v21.4s, v30.4s
+	WORD        $0x6e38de15 // fmul v21.4s, v16.4s, v24.4s
+	WORD        $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	WORD        $0x4e35d693 // fadd v19.4s, v20.4s, v21.4s
+	WORD        $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
+	WORD        $0x6eade450 // fcmgt v16.4s, v2.4s, v13.4s
+	MOVD        $data153<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6eade695 // fcmgt v21.4s, v20.4s, v13.4s
+	WORD        $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
+	MOVD        $data154<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD        $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
+	WORD        $0x6f03d7f5 // mvni v21.4s, #0x7f, msl #16
+	WORD        $0x6e701ead // bsl v13.16b, v21.16b, v16.16b
+	WORD        $0x6eae1daf // bit v15.16b, v13.16b, v14.16b
+	JMP         block8
+
+rare25:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x4ea0f831 // fabs v17.4s, v1.4s
+	WORD        $0x6ea1ec73 // facgt v19.4s, v3.4s, v1.4s
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	WORD        $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
+	MOVD        $data152<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1e73 // and v19.16b, v19.16b, v30.16b
+	WORD        $0x4ea586b7 // add v23.4s, v21.4s, v5.4s
+	WORD        $0x4e661efe // bic v30.16b, v23.16b, v6.16b
+	WORD        $0x6ebe86b5 // sub v21.4s, v21.4s, v30.4s
+	WORD        $0x4f2906f7 // sshr v23.4s, v23.4s, #23
+	WORD        $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD        $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	WORD        $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD        $0x4e39d6b7 // fadd v23.4s, v21.4s, v25.4s
+	WORD        $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
+	WORD        $0x4e37d6fe // fadd v30.4s, v23.4s, v23.4s
+	WORD        $0x4ebed6be // fsub v30.4s, v21.4s, v30.4s
+	WORD        $0x4eb5cefe // fmls v30.4s, v23.4s, v21.4s
+	WORD        $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD        $0x6ea0fab4 // fneg v20.4s, v21.4s
+	WORD        $0x4e37cef4 // fmla v20.4s, v23.4s, v23.4s
+	WORD        $0x6e35defd // fmul v29.4s, v23.4s, v21.4s
+	WORD        $0x6ea0fba9 // fneg v9.4s, v29.4s
+	WORD        $0x4e35cee9 // fmla v9.4s, v23.4s, v21.4s
+	WORD        $0x4ebd1fa8 // mov v8.16b, v29.16b
+	WORD        $0x4e27cee8 // fmla v8.4s, v23.4s, v7.4s
+	WORD        $0x6ea0f916 // fneg v22.4s, v8.4s
+	WORD        $0x4e27cef6 // fmla v22.4s, v23.4s, v7.4s
+	WORD        $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD        $0x4e34cee9 // fmla v9.4s, v23.4s, v20.4s
+	WORD        $0x4e29d6d4 // fadd v20.4s, v22.4s, v9.4s
+	WORD        $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD        $0x6e37ffd7 // fdiv v23.4s, v30.4s, v23.4s
+	WORD        $0x4e3bcef4 // fmla v20.4s, v23.4s, v27.4s
+	WORD        $0x6e35dfb7 // fmul v23.4s, v29.4s, v21.4s
+	MOVD        $data123<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3ccebe // fmla v30.4s, v21.4s, v28.4s
+	MOVD        $data124<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e35cfc9 // fmla v9.4s, v30.4s, v21.4s
+	WORD        $0x4e29cef4 // fmla v20.4s, v23.4s, v9.4s
+	WORD        $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD        $0x4e24cd15 // fmla v21.4s, v8.4s, v4.4s
+	WORD        $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD        $0x4e24cd13 // fmla v19.4s, v8.4s, v4.4s
+	WORD        $0x4e20cd13 // fmla v19.4s, v8.4s, v0.4s
+	WORD        $0x4e24ce93 // fmla v19.4s, v20.4s, v4.4s
+	WORD        $0x4e33d6b4 // fadd v20.4s, v21.4s, v19.4s
+	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD        $0x4e34cdd7 // fmla v23.4s, v14.4s, v20.4s
+	WORD        $0x4eabd6f4 // fsub v20.4s, v23.4s, v11.4s
+	WORD        $0x6ea0fa97 // fneg v23.4s, v20.4s
+	WORD        $0x4e35cdd7 // fmla v23.4s, v14.4s, v21.4s
+	WORD        $0x4e33cdd7 // fmla v23.4s, v14.4s, v19.4s
+	WORD        $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD        $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
+	WORD        $0x4eb3d475 // fsub v21.4s, v3.4s, v19.4s
+	WORD        $0x4e2acef5 // fmla v21.4s, v23.4s, v10.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3fcefe // fmla v30.4s, v23.4s, v31.4s
+	MOVD        $data128<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e37cfc8 // fmla v8.4s, v30.4s, v23.4s
+	MOVD        $data129<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
+	MOVD        $data130<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e37cfc8 // fmla v8.4s, v30.4s, v23.4s
+	MOVD        $data131<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
+	WORD        $0x4e3ecef5 // fmla v21.4s, v23.4s, v30.4s
+	WORD        $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	MOVD        $data153<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6eb1eeb7 // facgt v23.4s, v21.4s, v17.4s
+	WORD        $0x4e22e63e // fcmeq v30.4s, v17.4s, v2.4s
+	WORD        $0x6e205bde // mvn v30.16b, v30.16b
+	WORD        $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
+	WORD        $0x4ea3d63e // fsub v30.4s, v17.4s, v3.4s
+	WORD        $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
+	WORD        $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD        $0x6e7e1e97 // bsl v23.16b, v20.16b, v30.16b
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
+	WORD        $0x4f37569e // shl v30.4s, v20.4s, #23
+	WORD        $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD        $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD        $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD        $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD        $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	MOVD        $data156<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6eb4e6e8 // fcmgt v8.4s, v23.4s, v20.4s
+	WORD        $0x6ea81eb3 // bit v19.16b, v21.16b, v8.16b
+	MOVD        $data157<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD        $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
+	WORD        $0x4e2199d7 // frintm v23.4s, v14.4s
+	WORD        $0x4e37e5c9 // fcmeq v9.4s, v14.4s, v23.4s
+	WORD        $0x6e32ddd6 // fmul v22.4s, v14.4s, v18.4s
+	WORD        $0x4e219add // frintm v29.4s, v22.4s
+	WORD        $0x4e36e7b6 // fcmeq v22.4s, v29.4s, v22.4s
+	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD        $0x4f04641d // movi v29.4s, #0x80, lsl #24
+	WORD        $0x4e3d1c3d // and v29.16b, v1.16b, v29.16b
+	WORD        $0x6e3d1e7d // eor v29.16b, v19.16b, v29.16b
+	WORD        $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	WORD        $0x6ea91fb3 // bit v19.16b, v29.16b, v9.16b
+	WORD        $0x4e22e5c9 // fcmeq v9.4s, v14.4s, v2.4s
+	WORD        $0x6e205929 // mvn v9.16b, v9.16b
+	WORD        $0x4e23e436 // fcmeq v22.4s, v1.4s, v3.4s
+	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD        $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	WORD        $0x4e31e471 // fcmeq v17.4s, v3.4s, v17.4s
+	WORD        $0x4ea0f9d6 // fabs v22.4s, v14.4s
+	WORD        $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
+	WORD        $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD        $0x4e711d31 // bic v17.16b, v9.16b, v17.16b
+	WORD        $0x4e701e29 // bic v9.16b, v17.16b, v16.16b
+	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e083d23 // mov x3, v9.d[0]
+	CBZ         R3, rare26
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD        $0x6e205929 // mvn v9.16b, v9.16b
+	WORD        $0x4e21e436 // fcmeq v22.4s, v1.4s, v1.4s
+	WORD        $0x6ea1e45d // fcmgt v29.4s, v2.4s, v1.4s
+	WORD        $0x6ea1eea1 // facgt v1.4s, v21.4s, v1.4s
+	WORD        $0x4e2ee6ee // fcmeq v14.4s, v23.4s, v14.4s
+	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD        $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
+	WORD        $0x4e211fa1 // and v1.16b, v29.16b, v1.16b
+	WORD        $0x4e211ece // and v14.16b, v22.16b, v1.16b
+	WORD        $0x4eae1d2e // orr v14.16b, v9.16b, v14.16b
+	WORD        $0x4e361e37 // and v23.16b, v17.16b, v22.16b
+	WORD        $0x4e611ee1 // bic v1.16b, v23.16b, v1.16b
+	WORD        $0x6e631e61 // bsl v1.16b, v19.16b, v3.16b
+	WORD        $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	MOVD        $data154<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e611e2e // bsl v14.16b, v17.16b, v1.16b
+	JMP         rare27
+
+rare26:
+	WORD        $0x4ea31c6e // mov v14.16b, v3.16b
+
+rare27:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	WORD        $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
+	MOVD        $data132<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F22
+	JMP         block9
+
+yield28:
+	MOVD        R7, 64(RSP)
+	CALL        yield<>(SB)
+	MOVD        64(RSP), R7
+	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	MOVD        $data133<>(SB), R27
+	FMOVS       (R27), F19
+	MOVD        $data134<>(SB), R27
+	FMOVS       (R27), F17
+	MOVD        $data135<>(SB), R27
+	FMOVS       (R27), F18
+	WORD        $0x4f03f4c4 // fmov v4.4s, #6.875000000000000000e-01
+	MOVD        $data136<>(SB), R27
+	FMOVS       (R27), F3
+	MOVD        $data137<>(SB), R27
+	FMOVS       (R27), F1
+	MOVD        $data138<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data139<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data140<>(SB), R27
+	FMOVS       (R27), F13
+	MOVD        $data141<>(SB), R27
+	FMOVS       (R27), F14
+	WORD        $0x4f03f70c // fmov v12.4s, #1.500000000000000000e+00
+	WORD        $0x4f00f502 // fmov v2.4s, #3.000000000000000000e+00
+	WORD        $0x4f026406 // movi v6.4s, #0x40, lsl #24
+	MOVD        $3234528013, R2
+	MOVD        $16777216, R3
+	MOVD        $data142<>(SB), R27
+	FMOVS       (R27), F11
+	MOVD        $data143<>(SB), R27
+	FMOVS       (R27), F10
+	MOVD        $data144<>(SB), R27
+	FMOVS       (R27), F9
+	MOVD        $data145<>(SB), R27
+	FMOVS       (R27), F7
+	MOVD        $data146<>(SB), R27
+	FMOVS       (R27), F8
+	MOVD        x_ptr+16(FP), R4
+	JMP         block14
+
+rare29:
+	// elementwise.go:98: dst[i] = scalar.Log(v)
+	MOVD        $data158<>(SB), R27
+	FMOVS       (R27), F21
+	FMULS       F21, F20, F22
+	FCMPS       F0, F20
+	FCSELS      MI, F22, F20, F22
+	MOVD        $data159<>(SB), R27
+	FMOVS       (R27), F23
+	FCMPS       F0, F20
+	FCSELS      MI, F23, F5, F24
+	FMOVS       F22, R5
+	ADD         R2, R5, R8
+	BIC         $8388607, R8, R9
+	SUB         R9, R5, R5
+	FMOVS       R5, F22
+	SBFX        $23, R8, $9, R5
+	SCVTFWS     R5, F25
+	FSUBS       F24, F25, F24
+	FSUBS       F0, F22, F25
+	FADDS       F0, F22, F22
+	FDIVS       F22, F25, F22
+	FMULS       F22, F22, F26
+	FMADDS      F7, F8, F26, F27
+	FMADDS      F26, F9, F27, F27
+	FNMSUBS     F27, F25, F26, F26
+	FMULS       F10, F24, F27
+	FMADDS      F26, F27, F22, F22
+	FADDS       F22, F25, F22
+	FMADDS      F11, F22, F24, F22
+	MOVD        $data160<>(SB), R27
+	FMOVS       (R27), F24
+	FCMPS       F24, F20
+	FCSELS      MI, F22, F20, F22
+	MOVD        $data161<>(SB), R27
+	FMOVS       (R27), F25
+	FCMPS       $(0.0), F20
+	FCSELS      MI, F25, F22, F22
+	WORD        $0x6f03d7fa // mvni v26.4s, #0x7f, msl #16
+	FCMPS       $(0.0), F20
+	FCSELS      NE, F22, F26, F20
+	WORD        $0x4eb41e95 // mov v21.16b, v20.16b
+	JMP         block15
+
+rare30:
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	FABSS       F20, F22
+	MOVD        $data158<>(SB), R27
+	FMOVS       (R27), F23
+	FMULS       F23, F22, F25
+	FCMPS       F0, F22
+	FCSELS      MI, F25, F22, F25
+	FMOVS       F25, R8
+	ADD         R2, R8, R9
+	BIC         $8388607, R9, R10
+	SUB         R10, R8, R8
+	FMOVS       R8, F25
+	FSUBS       F0, F25, F25
+	FADDS       F6, F25, F26
+	FDIVS       F26, F25, F26
+	FMULS       F26, F26, F27
+	FMULS       F27, F26, F31
+	FMADDS      F2, F31, F26, F23
+	FNMSUBS     F2, F23, F26, F24
+	FADDS       F31, F24, F24
+	FNMSUBS     F27, F31, F26, F30
+	FNMSUBS     F26, F27, F26, F29
+	FMADDS      F29, F30, F26, F29
+	FADDS       F29, F24, F24
+	FADDS       F26, F26, F29
+	FSUBS       F29, F25, F29
+	FMSUBS      F25, F29, F26, F25
+	FADDS       F0, F26, F26
+	FDIVS       F26, F25, F25
+	FMADDS      F12, F24, F25, F24
+	FMULS       F27, F31, F25
+	FMADDS      F13, F14, F27, F26
+	FMADDS      F27, F15, F26, F26
+	FMADDS      F26, F24, F25, F24
+	SBFX        $23, R9, $9, R8
+	SCVTFWS     R8, F25
+	MOVD        $data159<>(SB), R27
+	FMOVS       (R27), F26
+	FCMPS       F0, F22
+	FCSELS      MI, F26, F5, F27
+	FSUBS       F27, F25, F25
+	FMADDS      F1, F25, F23, F27
+	FSUBS       F27, F25, F25
+	FMADDS      F1, F25, F23, F25
+	FMADDS      F16, F25, F23, F23
+	FMADDS      F1, F23, F24, F23
+	FADDS       F23, F27, F24
+	FMADDS      F24, F3, F21, F24
+	FSUBS       F3, F24, F24
+	FNMSUBS     F27, F24, F21, F25
+	FMADDS      F23, F25, F21, F23
+	FMADDS      F17, F18, F23, F25
+	FMADDS      F23, F19, F25, F25
+	FMADDS      F23, F28, F25, F25
+	MOVD        $data148<>(SB), R27
+	FMOVS       (R27), F29
+	FMADDS      F23, F29, F25, F25
+	MOVD        $data149<>(SB), R27
+	FMOVS       (R27), F30
+	FMADDS      F23, F30, F25, F25
+	FMADDS      F4, F0, F23, F27
+	FSUBS       F27, F0, F31
+	FMADDS      F4, F31, F23, F31
+	FMADDS      F25, F31, F23, F23
+	FADDS       F23, F27, F23
+	FABSS       F22, F25
+	MOVD        $data160<>(SB), R27
+	FMOVS       (R27), F27
+	FCMPS       F27, F25
+	CSET        MI, R8
+	FCMPS       $(0.0), F22
+	CSET        NE, R9
+	AND         R8, R9, R8
+	FSUBS       F0, F22, F25
+	FMULS       F21, F25, F25
+	FMULS       F27, F25, F25
+	CMPW        $0, R8
+	FCSELS      NE, F24, F25, F24
+	WORD        $0x4f03f419 // fmov v25.4s, #5.000000000000000000e-01
+	MOVD        $data162<>(SB), R27
+	FMOVS       (R27), F31
+	FMADDS      F25, F31, F24, F26
+	FMOVS       F26, R8
+	LSL         $23, R8, R8
+	FMOVS       R8, F30
+	FMULS       F30, F23, F23
+	FSUBS       F31, F26, F26
+	FSUBS       F26, F24, F26
+	FADDS       F31, F26, F26
+	FMOVS       F26, R8
+	LSL         $23, R8, R8
+	FMOVS       R8, F26
+	FMULS       F26, F23, F23
+	MOVD        $data163<>(SB), R27
+	FMOVS       (R27), F26
+	FCMPS       F24, F26
+	FCSELS      MI, F27, F23, F23
+	MOVD        $data164<>(SB), R27
+	FMOVS       (R27), F30
+	FCMPS       F30, F24
+	FCSELS      MI, F5, F23, F23
+	FMOVS       F23, R8
+	AND         $2147483648, R5, R5
+	EOR         R5, R8, R5
+	FMOVS       R5, F24
+	FMULS       F25, F21, F30
+	FRINTMS     F30, F26
+	FCMPS       F30, F26
+	CSET        NE, R5
+	FRINTMS     F21, F26
+	FCMPS       F21, F26
+	CSET        EQ, R8
+	AND         R5, R8, R5
+	CMPW        $0, R5
+	FCSELS      NE, F24, F23, F23
+	FCMPS       F0, F22
+	CSET        EQ, R5
+	FABSS       F21, F24
+	FCMPS       F27, F24
+	CSET        EQ, R8
+	AND         R8, R5, R5
+	FCMPS       $(0.0), F21
+	CSET        NE, R8
+	FCMPS       F0, F20
+	CSET        NE, R9
+	AND         R9, R8, R8
+	BIC         R5, R8, R5
+	CBZW        R5, rare35
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	FCMPS       F20, F20
+	BNE         rare31
+	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
+	FCMPS       $(0.0), F20
+	CSET        MI, R5
+	FCMPS       F27, F22
+	CSET        MI, R8
+	FCMPS       F21, F26
+	CSET        NE, R9
+	AND         R9, R8, R8
+	AND         R8, R5, R5
+	WORD        $0x4eb71ef5 // mov v21.16b, v23.16b
+	CBZW        R5, rare32
+
+rare31:
+	MOVD        $data161<>(SB), R27
+	FMOVS       (R27), F21
+
+rare32:
+	MOVD        $data149<>(SB), R27
+	FMOVS       (R27), F30
+	MOVD        $data150<>(SB), R27
+	FMOVS       (R27), F24
+	WORD        $0x4eb51eb6 // mov v22.16b, v21.16b
+	JMP         block17
+
+done33:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R1, r2+48(FP)
+	RET
+
+done34:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+rare35:
+	WORD        $0x4ea01c15 // mov v21.16b, v0.16b
+	JMP         rare32
+
+// func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $64-64
+	NO_LOCAL_POINTERS
+	// elementwise.go:107: for i, v := range x {
+	MOVD        x_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done9
+	// elementwise.go:107: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R6
 	CMP         $0, R1
 	BLS         block6
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+0(FP), R3
@@ -4564,29 +6218,29 @@ TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $64-64
 	ORR         R3, R4, R3
 	MOVD        $0, R6
 	CBZW        R3, block6
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMP         $4, R2
 	BLO         block5
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMP         $16, R2
 	BLO         block3
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	SUB         $16, R2, R3
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMOVS       scale_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	SUB         $15, R2, R5
 	CMPW        $0, R4
 	CSEL        NE, R2, R5, R5
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data114<>(SB), R27
+	MOVD        $data165<>(SB), R27
 	FMOVQ       (R27), F2
 	PCALIGN     $16
 
 loop1:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVD        16(g), R9
 	CMP         R9, RSP
 	BLS         yield10
@@ -4597,7 +6251,7 @@ block2:
 	ADD         R6<<2, R7, R9
 	WORD        $0xad401123 // ldp q3, q4, [x9]
 	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD        $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
@@ -4621,37 +6275,37 @@ block2:
 	WORD        $0x0e214863 // sqxtn v3.8b, v3.8h
 	WORD        $0x4e214883 // sqxtn2 v3.16b, v4.8h
 	WORD        $0x3ca66903 // str q3, [x8,x6]
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADD         $16, R6, R6
 	CMP         R5, R6
 	BLO         loop1
 
 block3:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	SUB         R6, R2, R3
 	CMP         $4, R3
 	BLO         block5
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	SUB         $4, R2, R3
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMOVS       scale_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	SUB         $3, R2, R5
 	CMPW        $0, R4
 	CSEL        NE, R2, R5, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data114<>(SB), R27
+	MOVD        $data165<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMP         R3, R6
 	CSEL        LO, R6, R3, R6
 	ADD         R6<<2, R7, R4
 	WORD        $0x3dc00083 // ldr q3, [x4]
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD        $0x4e218863 // frintn v3.4s, v3.4s
 	WORD        $0x4e22f463 // fmax v3.4s, v3.4s, v2.4s
@@ -4660,29 +6314,29 @@ loop4:
 	WORD        $0x4e614864 // sqxtn2 v4.8h, v3.4s
 	WORD        $0x0e214883 // sqxtn v3.8b, v4.8h
 	WORD        $0xbc266903 // str s3, [x8,x6]
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADD         $4, R6, R6
 	CMP         R2, R6
 	BLO         loop4
 
 block5:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	CMP         R0, R6
 	BEQ         done9
 
 block6:
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data115<>(SB), R27
+	MOVD        $data166<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data116<>(SB), R27
+	MOVD        $data167<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
 
 loop7:
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield11
@@ -4690,9 +6344,9 @@ loop7:
 block8:
 	CMP         R0, R6
 	BHS         done13
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	WORD        $0xbc6678e5 // ldr s5, [x7,x6,lsl #2]
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMULS       F2, F5, F5
 	FRINTNS     F5, F5
 	FMAXS       F3, F5, F5
@@ -4705,9 +6359,9 @@ block8:
 	FCVTZSSW    F5, R2
 	CMP         R1, R6
 	BHS         done12
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	MOVB        R2, (R8)(R6)
-	// elementwise.go:96: for i, v := range x {
+	// elementwise.go:107: for i, v := range x {
 	ADD         $1, R6, R6
 	CMP         R0, R6
 	BLT         loop7
@@ -4731,7 +6385,7 @@ yield10:
 	MOVD        dst_ptr+0(FP), R8
 	FMOVS       scale_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data114<>(SB), R27
+	MOVD        $data165<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        64(RSP), R5
 	FMOVQ       16(RSP), F1
@@ -4747,11 +6401,11 @@ yield11:
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data115<>(SB), R27
+	MOVD        $data166<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data116<>(SB), R27
+	MOVD        $data167<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
@@ -4774,16 +6428,16 @@ done13:
 // func lanesRoundToBytesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $48-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done9
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R6
 	CMP         $0, R1
 	BLS         block6
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+0(FP), R3
@@ -4805,13 +6459,13 @@ TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $48-56
 	ORR         R3, R4, R3
 	MOVD        $0, R6
 	CBZW        R3, block6
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMP         $4, R2
 	BLO         block5
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMP         $16, R2
 	BLO         block3
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	SUB         $16, R2, R3
 	SUB         $15, R2, R5
 	CMPW        $0, R4
@@ -4821,7 +6475,7 @@ TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $48-56
 	PCALIGN     $16
 
 loop1:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVD        16(g), R9
 	CMP         R9, RSP
 	BLS         yield10
@@ -4832,7 +6486,7 @@ block2:
 	ADD         R6<<2, R7, R9
 	WORD        $0xad400520 // ldp q0, q1, [x9]
 	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
 	WORD        $0x4e21c821 // fcvtas v1.4s, v1.4s
 	WORD        $0x4e21c842 // fcvtas v2.4s, v2.4s
@@ -4844,17 +6498,17 @@ block2:
 	WORD        $0x0e214800 // sqxtn v0.8b, v0.8h
 	WORD        $0x4e214820 // sqxtn2 v0.16b, v1.8h
 	WORD        $0x3ca66900 // str q0, [x8,x6]
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADD         $16, R6, R6
 	CMP         R5, R6
 	BLO         loop1
 
 block3:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	SUB         R6, R2, R3
 	CMP         $4, R3
 	BLO         block5
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	SUB         $4, R2, R3
 	SUB         $3, R2, R5
 	CMPW        $0, R4
@@ -4863,37 +6517,37 @@ block3:
 	MOVD        x_ptr+16(FP), R7
 
 loop4:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMP         R3, R6
 	CSEL        LO, R6, R3, R6
 	ADD         R6<<2, R7, R4
 	WORD        $0x3dc00080 // ldr q0, [x4]
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
 	WORD        $0x0e614801 // sqxtn v1.4h, v0.4s
 	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
 	WORD        $0x0e214820 // sqxtn v0.8b, v1.8h
 	WORD        $0xbc266900 // str s0, [x8,x6]
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADD         $4, R6, R6
 	CMP         R2, R6
 	BLO         loop4
 
 block5:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	CMP         R0, R6
 	BEQ         done9
 
 block6:
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data115<>(SB), R27
+	MOVD        $data166<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	MOVD        x_ptr+16(FP), R7
 
 loop7:
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield11
@@ -4901,9 +6555,9 @@ loop7:
 block8:
 	CMP         R0, R6
 	BHS         done13
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	WORD        $0xbc6678e3 // ldr s3, [x7,x6,lsl #2]
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	FRINTAS     F3, F3
 	FCMPS       F3, F3
 	FCSELS      EQ, F3, F2, F3
@@ -4914,9 +6568,9 @@ block8:
 	FCVTZSSW    F3, R2
 	CMP         R1, R6
 	BHS         done12
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	MOVB        R2, (R8)(R6)
-	// elementwise.go:103: for i, v := range x {
+	// elementwise.go:114: for i, v := range x {
 	ADD         $1, R6, R6
 	CMP         R0, R6
 	BLT         loop7
@@ -4951,7 +6605,7 @@ yield11:
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data115<>(SB), R27
+	MOVD        $data166<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -4975,7 +6629,7 @@ done13:
 // func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
 	MOVD        key_ptr+16(FP), R0
 	MOVBU       0(R0), R1
 	MOVBU       1(R0), R2
@@ -4987,18 +6641,18 @@ TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
 	MOVBU       R2, 17(RSP)
 	MOVBU       R3, 18(RSP)
 	MOVBU       R0, 19(RSP)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVD        payload_len+8(FP), R0
 	CMP         $0, R0
 	BLE         done11
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMP         $16, R0
 	BLO         block6
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	SUB         $16, R0, R1
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0x4e010c00 // dup v0.16b, w0
-	MOVD        $data117<>(SB), R27
+	MOVD        $data168<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD        $0x4f00e461 // movi v1.16b, #0x3
@@ -5009,30 +6663,30 @@ TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
 	ADD         R0, R2, R3
 	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
 	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVD        $0, R5
 	CMP         $64, R0
 	BLO         block3
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	SUB         $64, R0, R4
-	MOVD        $data118<>(SB), R27
+	MOVD        $data169<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data119<>(SB), R27
+	MOVD        $data170<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data120<>(SB), R27
+	MOVD        $data171<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data121<>(SB), R27
+	MOVD        $data172<>(SB), R27
 	FMOVQ       (R27), F4
 
 loop1:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ORR         $16383, R5, R6
 	CMP         R6, R4
 	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0x4e010ca7 // dup v7.16b, w5
 	WORD        $0x4e2384e8 // add v8.16b, v7.16b, v3.16b
 	WORD        $0x4e2484e9 // add v9.16b, v7.16b, v4.16b
@@ -5055,24 +6709,24 @@ loop2:
 	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
 	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
 	WORD        $0xad011ce8 // stp q8, q7, [x7,#32]
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADD         $64, R5, R5
 	CMP         R6, R5
 	BLS         loop2
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMP         R4, R5
 	BLS         rare12
 
 block3:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	SUB         R5, R0, R4
 	CMP         $17, R4
 	BLO         block5
-	MOVD        $data118<>(SB), R27
+	MOVD        $data169<>(SB), R27
 	FMOVQ       (R27), F3
 
 loop4:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0x4e010ca4 // dup v4.16b, w5
 	WORD        $0x4e238484 // add v4.16b, v4.16b, v3.16b
 	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
@@ -5080,31 +6734,31 @@ loop4:
 	WORD        $0x3ce56845 // ldr q5, [x2,x5]
 	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
 	WORD        $0x3ca56844 // str q4, [x2,x5]
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADD         $16, R5, R5
 	CMP         R1, R5
 	BLO         loop4
 
 block5:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
 	MOVD        R0, R1
 	JMP         block8
 
 block6:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	CMP         $8, R0
 	BLO         block7
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data122<>(SB), R27
+	MOVD        $data173<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	MOVD        payload_ptr+0(FP), R2
 	WORD        $0xfd400042 // ldr d2, [x2]
 	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
 	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data123<>(SB), R27
+	MOVD        $data174<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
 	WORD        $0x4f00e463 // movi v3.16b, #0x3
@@ -5119,20 +6773,20 @@ block6:
 	JMP         block8
 
 block7:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVD        $0, R1
 	CMP         $4, R0
 	BLO         block8
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data122<>(SB), R27
+	MOVD        $data173<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	MOVD        payload_ptr+0(FP), R2
 	WORD        $0xbd400042 // ldr s2, [x2]
 	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
 	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data124<>(SB), R27
+	MOVD        $data175<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
 	WORD        $0x4f00e463 // movi v3.16b, #0x3
@@ -5146,31 +6800,31 @@ block7:
 	MOVD        R0, R1
 
 block8:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	CMP         R0, R1
 	BEQ         done11
 	MOVD        payload_ptr+0(FP), R2
 	MOVD        $16(RSP), R3
 
 loop9:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield13
 
 block10:
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	AND         $3, R1, R4
 	MOVBU       R4, R4
 	ADD         R4, R3, R4
 	MOVBU       0(R4), R4
 	CMP         R0, R1
 	BHS         done14
-	// elementwise.go:111: payload[i] ^= key[i%4]
+	// elementwise.go:122: payload[i] ^= key[i%4]
 	MOVBU       (R2)(R1), R5
 	EOR         R4, R5, R4
 	MOVBU       R4, (R2)(R1)
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	ADD         $1, R1, R1
 	CMP         R0, R1
 	BLT         loop9
@@ -5181,7 +6835,7 @@ done11:
 	RET
 
 rare12:
-	// elementwise.go:110: for i := range payload {
+	// elementwise.go:121: for i := range payload {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -5203,14 +6857,14 @@ rare12:
 	MOVD        payload_len+8(FP), R0
 	MOVD        payload_ptr+0(FP), R2
 	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data118<>(SB), R27
+	MOVD        $data169<>(SB), R27
 	FMOVQ       (R27), F3
 	MOVD        72(RSP), R5
-	MOVD        $data119<>(SB), R27
+	MOVD        $data170<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data120<>(SB), R27
+	MOVD        $data171<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data121<>(SB), R27
+	MOVD        $data172<>(SB), R27
 	FMOVQ       (R27), F4
 	MOVD        80(RSP), R4
 	FMOVQ       32(RSP), F0
@@ -5676,41 +7330,220 @@ GLOBL data112<>(SB), RODATA|NOPTR, $8
 DATA data113<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data113<>(SB), RODATA|NOPTR, $8
 
-DATA data114<>+0(SB)/8, $0xc2fe0000c2fe0000
-DATA data114<>+8(SB)/8, $0xc2fe0000c2fe0000
+DATA data114<>+0(SB)/8, $0x4b4000004b400000
+DATA data114<>+8(SB)/8, $0x4b4000004b400000
 GLOBL data114<>(SB), RODATA|NOPTR, $16
 
-DATA data115<>+0(SB)/4, $0x42fe0000
-GLOBL data115<>(SB), RODATA|NOPTR, $4
+DATA data115<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data115<>+8(SB)/8, $0x3f76384f3f76384f
+GLOBL data115<>(SB), RODATA|NOPTR, $16
 
-DATA data116<>+0(SB)/4, $0xc2fe0000
-GLOBL data116<>(SB), RODATA|NOPTR, $4
+DATA data116<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data116<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data116<>(SB), RODATA|NOPTR, $16
 
-DATA data117<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data117<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data117<>+0(SB)/8, $0x3e98f04b3e98f04b
+DATA data117<>+8(SB)/8, $0x3e98f04b3e98f04b
 GLOBL data117<>(SB), RODATA|NOPTR, $16
 
-DATA data118<>+0(SB)/8, $0x0706050403020100
-DATA data118<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data118<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data118<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data118<>(SB), RODATA|NOPTR, $16
 
-DATA data119<>+0(SB)/8, $0x3736353433323130
-DATA data119<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data119<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data119<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data119<>(SB), RODATA|NOPTR, $16
 
-DATA data120<>+0(SB)/8, $0x2726252423222120
-DATA data120<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data120<>+0(SB)/8, $0xb102e308b102e308
+DATA data120<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data120<>(SB), RODATA|NOPTR, $16
 
-DATA data121<>+0(SB)/8, $0x1716151413121110
-DATA data121<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data121<>+0(SB)/8, $0x3f3172183f317218
+DATA data121<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data121<>(SB), RODATA|NOPTR, $16
 
-DATA data122<>+0(SB)/8, $0x0302010003020100
-GLOBL data122<>(SB), RODATA|NOPTR, $8
+DATA data122<>+0(SB)/8, $0x3eb3dd3d3eb3dd3d
+DATA data122<>+8(SB)/8, $0x3eb3dd3d3eb3dd3d
+GLOBL data122<>(SB), RODATA|NOPTR, $16
 
-DATA data123<>+0(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data123<>(SB), RODATA|NOPTR, $8
+DATA data123<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data123<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data123<>(SB), RODATA|NOPTR, $16
 
-DATA data124<>+0(SB)/8, $0xfffefdfcfffefdfc
-GLOBL data124<>(SB), RODATA|NOPTR, $8
+DATA data124<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data124<>+8(SB)/8, $0x3f1999c03f1999c0
+GLOBL data124<>(SB), RODATA|NOPTR, $16
+
+DATA data125<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data125<>+8(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data125<>(SB), RODATA|NOPTR, $16
+
+DATA data126<>+0(SB)/8, $0x3920eaa03920eaa0
+DATA data126<>+8(SB)/8, $0x3920eaa03920eaa0
+GLOBL data126<>(SB), RODATA|NOPTR, $16
+
+DATA data127<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data127<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data127<>(SB), RODATA|NOPTR, $16
+
+DATA data128<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data128<>+8(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data128<>(SB), RODATA|NOPTR, $16
+
+DATA data129<>+0(SB)/8, $0x3d6357733d635773
+DATA data129<>+8(SB)/8, $0x3d6357733d635773
+GLOBL data129<>(SB), RODATA|NOPTR, $16
+
+DATA data130<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data130<>+8(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data130<>(SB), RODATA|NOPTR, $16
+
+DATA data131<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data131<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data131<>(SB), RODATA|NOPTR, $16
+
+DATA data132<>+0(SB)/8, $0x42fc000042fc0000
+DATA data132<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data132<>(SB), RODATA|NOPTR, $16
+
+DATA data133<>+0(SB)/4, $0x3c1d96c0
+GLOBL data133<>(SB), RODATA|NOPTR, $4
+
+DATA data134<>+0(SB)/4, $0x3920eaa0
+GLOBL data134<>(SB), RODATA|NOPTR, $4
+
+DATA data135<>+0(SB)/4, $0x3aaf9ff5
+GLOBL data135<>(SB), RODATA|NOPTR, $4
+
+DATA data136<>+0(SB)/4, $0x4b400000
+GLOBL data136<>(SB), RODATA|NOPTR, $4
+
+DATA data137<>+0(SB)/4, $0x3f76384f
+GLOBL data137<>(SB), RODATA|NOPTR, $4
+
+DATA data138<>+0(SB)/4, $0xb1f17f01
+GLOBL data138<>(SB), RODATA|NOPTR, $4
+
+DATA data139<>+0(SB)/4, $0x3f1999c0
+GLOBL data139<>(SB), RODATA|NOPTR, $4
+
+DATA data140<>+0(SB)/4, $0x3eb3dd3d
+GLOBL data140<>(SB), RODATA|NOPTR, $4
+
+DATA data141<>+0(SB)/4, $0x3edb3ddb
+GLOBL data141<>(SB), RODATA|NOPTR, $4
+
+DATA data142<>+0(SB)/4, $0x3f317218
+GLOBL data142<>(SB), RODATA|NOPTR, $4
+
+DATA data143<>+0(SB)/4, $0xb102e308
+GLOBL data143<>(SB), RODATA|NOPTR, $4
+
+DATA data144<>+0(SB)/4, $0x3f2aaabd
+GLOBL data144<>(SB), RODATA|NOPTR, $4
+
+DATA data145<>+0(SB)/4, $0x3e98f04b
+GLOBL data145<>(SB), RODATA|NOPTR, $4
+
+DATA data146<>+0(SB)/4, $0x3eccaf6b
+GLOBL data146<>(SB), RODATA|NOPTR, $4
+
+DATA data147<>+0(SB)/4, $0x3d635773
+GLOBL data147<>(SB), RODATA|NOPTR, $4
+
+DATA data148<>+0(SB)/4, $0x3e75fdee
+GLOBL data148<>(SB), RODATA|NOPTR, $4
+
+DATA data149<>+0(SB)/4, $0x3bb90c2c
+GLOBL data149<>(SB), RODATA|NOPTR, $4
+
+DATA data150<>+0(SB)/4, $0x42fc0000
+GLOBL data150<>(SB), RODATA|NOPTR, $4
+
+DATA data151<>+0(SB)/8, $0x5f8000005f800000
+DATA data151<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data151<>(SB), RODATA|NOPTR, $16
+
+DATA data152<>+0(SB)/8, $0x4280000042800000
+DATA data152<>+8(SB)/8, $0x4280000042800000
+GLOBL data152<>(SB), RODATA|NOPTR, $16
+
+DATA data153<>+0(SB)/8, $0x7f8000007f800000
+DATA data153<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data153<>(SB), RODATA|NOPTR, $16
+
+DATA data154<>+0(SB)/8, $0x7fc000007fc00000
+DATA data154<>+8(SB)/8, $0x7fc000007fc00000
+GLOBL data154<>(SB), RODATA|NOPTR, $16
+
+DATA data155<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data155<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data155<>(SB), RODATA|NOPTR, $16
+
+DATA data156<>+0(SB)/8, $0x433e8000433e8000
+DATA data156<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data156<>(SB), RODATA|NOPTR, $16
+
+DATA data157<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data157<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data157<>(SB), RODATA|NOPTR, $16
+
+DATA data158<>+0(SB)/4, $0x5f800000
+GLOBL data158<>(SB), RODATA|NOPTR, $4
+
+DATA data159<>+0(SB)/4, $0x42800000
+GLOBL data159<>(SB), RODATA|NOPTR, $4
+
+DATA data160<>+0(SB)/4, $0x7f800000
+GLOBL data160<>(SB), RODATA|NOPTR, $4
+
+DATA data161<>+0(SB)/4, $0x7fc00000
+GLOBL data161<>(SB), RODATA|NOPTR, $4
+
+DATA data162<>+0(SB)/4, $0x4b40007f
+GLOBL data162<>(SB), RODATA|NOPTR, $4
+
+DATA data163<>+0(SB)/4, $0x433e8000
+GLOBL data163<>(SB), RODATA|NOPTR, $4
+
+DATA data164<>+0(SB)/4, $0xc33e8000
+GLOBL data164<>(SB), RODATA|NOPTR, $4
+
+DATA data165<>+0(SB)/8, $0xc2fe0000c2fe0000
+DATA data165<>+8(SB)/8, $0xc2fe0000c2fe0000
+GLOBL data165<>(SB), RODATA|NOPTR, $16
+
+DATA data166<>+0(SB)/4, $0x42fe0000
+GLOBL data166<>(SB), RODATA|NOPTR, $4
+
+DATA data167<>+0(SB)/4, $0xc2fe0000
+GLOBL data167<>(SB), RODATA|NOPTR, $4
+
+DATA data168<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data168<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data168<>(SB), RODATA|NOPTR, $16
+
+DATA data169<>+0(SB)/8, $0x0706050403020100
+DATA data169<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data169<>(SB), RODATA|NOPTR, $16
+
+DATA data170<>+0(SB)/8, $0x3736353433323130
+DATA data170<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data170<>(SB), RODATA|NOPTR, $16
+
+DATA data171<>+0(SB)/8, $0x2726252423222120
+DATA data171<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+GLOBL data171<>(SB), RODATA|NOPTR, $16
+
+DATA data172<>+0(SB)/8, $0x1716151413121110
+DATA data172<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data172<>(SB), RODATA|NOPTR, $16
+
+DATA data173<>+0(SB)/8, $0x0302010003020100
+GLOBL data173<>(SB), RODATA|NOPTR, $8
+
+DATA data174<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data174<>(SB), RODATA|NOPTR, $8
+
+DATA data175<>+0(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data175<>(SB), RODATA|NOPTR, $8

@@ -64,6 +64,11 @@ func Waves(dst []float64, x []float64) {
 	lanesWavesGo(dst, x)
 }
 
+// GuardedMath does what guardedMath does, with the best instructions that the machine has.
+func GuardedMath(dst []float32, x []float32) {
+	lanesGuardedMathGo(dst, x)
+}
+
 // Quantize does what quantize does, with the best instructions that the machine has.
 func Quantize(dst []int8, x []float32, scale float32) {
 	lanesQuantizeGo(dst, x, scale)

@@ -155,6 +155,18 @@ func BenchmarkLanesKernel_Waves(b *testing.B) {
 	})
 }
 
+func TestLanesKernel_GuardedMath(t *testing.T) {
+	kerneltest.Compare(t, GuardedMath, guardedMath)
+}
+
+func BenchmarkLanesKernel_GuardedMath(b *testing.B) {
+	kerneltest.Benchmark(b, GuardedMath, guardedMath, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+		for b.Loop() {
+			kernel(dst, x)
+		}
+	})
+}
+
 func TestLanesKernel_Quantize(t *testing.T) {
 	// What quantize itself computes may depend on the machine or the order of a sum.
 	kerneltest.CompareWithFallback(t, Quantize)
