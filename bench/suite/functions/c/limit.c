@@ -30,7 +30,7 @@ enum { STEP = BYTES / LEAST }; // elements
 
 static inline __attribute__((always_inline)) void
 step(const char *a, const char *b, const char *c, char *d, char *e, long i, int stream) {
-	vector v = {A ? 0 : 1}; // Some memory is quicker to store zeros in.
+	vector v = (vector){0} + !A; // Some memory is quicker to store zeros in, even half a line of them.
 #if defined(DIVIDE)
 	typedef DIVIDE floats __attribute__((vector_size(BYTES), aligned(1)));
 	v = (vector)(*(const floats *)(a + i * A) / *(const floats *)((B ? b : a) + i * A));
