@@ -72,6 +72,7 @@ type Block struct {
 	Unlikely     bool      // rarely runs, so it is laid out of line and spills are cheap in it
 	Spare        bool      // is in the copy of a loop for unusual arguments, which had better be short than fast
 	Brief        bool      // heads a loop that ends too soon to need a Poll
+	Vectorize    bool      // heads a loop that the user has asked to have in the lanes
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 }
 

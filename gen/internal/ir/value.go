@@ -36,6 +36,9 @@ type Aux struct {
 	ReadOnly bool
 	// Checked promises that a Load is safe once the Checks before it have passed, whatever the branches say.
 	Checked bool
+	// Unbounded says that a Load or Store goes through an unsafe pointer. No length tells how far its
+	// memory extends, so code may touch only those pages of it that the source would.
+	Unbounded bool
 }
 
 // Symbol is memory that the kernel owns: an array in its frame, or a table.

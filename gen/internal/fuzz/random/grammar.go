@@ -1,16 +1,16 @@
-// Package random writes the source of random kernels, from the rules in grammar.txt.
+// Package random writes the source of random kernels, from the rules in the grammar files.
 package random
 
 import (
-	_ "embed" // for the grammar and the prelude
+	"embed"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-//go:embed grammar.txt
-var rules string
+//go:embed grammar*.txt
+var ruleFiles embed.FS
 
 // Prelude declares the helpers, types and tables that kernels use. It has no package clause.
 //
@@ -37,12 +37,22 @@ func (a alternative) suits(t *typ) bool {
 	return a.classes == nil || slices.ContainsFunc(a.classes, t.is)
 }
 
+// rules is the text of all the grammar files. One may add alternatives to another's rule.
+func rules() (text string) {
+	files, _ := ruleFiles.ReadDir(".") // Reading embedded files cannot fail.
+	for _, file := range files {
+		content, _ := ruleFiles.ReadFile(file.Name())
+		text += string(content)
+	}
+	return text
+}
+
 // New returns the grammar of kernels that use the vector types of the given packages.
 func New(vectors ...*types.Package) *Grammar {
 	g := &Grammar{rules: map[string][]alternative{}, operations: map[string][]alternative{}, byName: map[string]*typ{}}
 	var rule string
 	var classes []string
-	for line := range strings.SplitSeq(rules, "\n") {
+	for line := range strings.SplitSeq(rules(), "\n") {
 		first, rest, _ := strings.Cut(line, " ")
 		weight, err := strconv.ParseFloat(first, 64)
 		switch {
