@@ -35,15 +35,14 @@ func addPolls(f *ir.Func) {
 	f.Clean()
 }
 
-const (
-	// strippedValues bounds the loops that are light enough for a Poll in each iteration to show.
-	strippedValues = 160
-	// stripLength is how far a counter goes between Polls.
-	stripLength = 1 << 14
-)
+// strippedValues bounds the loops that are light enough for a Poll in each iteration to show.
+const strippedValues = 160
+
+// StripLength is how far a counter goes between Polls. It is a power of two, which only tests change.
+var StripLength int64 = 1 << 14
 
 // pollBetweenStrips takes the Poll out of a light vector loop that counts to
-// a bound. The loop stops at each multiple of stripLength, polls, and starts again.
+// a bound. The loop stops at each multiple of StripLength, polls, and starts again.
 func pollBetweenStrips(l *ir.Loop) bool {
 	size, hasVectors := 0, false
 	for v := range l.Values {
@@ -73,9 +72,9 @@ func pollBetweenStrips(l *ir.Loop) bool {
 	stripTest := slices.Clone(test.Args)
 	bound := test.Args[1-side]
 	if first := start.Convert(bound.Kind(), counter.Args[0]); side == 0 {
-		stripTest[1] = start.Op(ir.Min, bound, start.OpInt(ir.Or, first, stripLength-1))
+		stripTest[1] = start.Op(ir.Min, bound, start.OpInt(ir.Or, first, StripLength-1))
 	} else {
-		stripTest[0] = start.Op(ir.Max, bound, start.OpInt(ir.And, first, -stripLength))
+		stripTest[0] = start.Op(ir.Max, bound, start.OpInt(ir.And, first, -StripLength))
 	}
 	latch.Controls[0] = (&ir.Builder{Block: latch, Pos: header.Pos}).Op(test.Op, stripTest...)
 	end.Block.Exit, end.Block.Controls = ir.Branch, []*ir.Value{end.Op(test.Op, test.Args...)}

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/lanes/lanes/gen/internal/yields"
 )
 
 // testFile hands the kernels to package trial.
@@ -21,7 +23,7 @@ func testFile(verdicts []*verdict) []byte {
 		fmt.Fprintf(&list, "{Kernel%d, %s, %q, (func(%s))(nil), func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n",
 			v.index, reference, strings.Join(a.names, " "), strings.Join(a.types, ", "), call)
 	}
-	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels) }\n", &list)
+	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels, &%s) }\n", &list, yields.Switch)
 }
 
 // An adapter builds the arguments of a kernel from the parts that package trial

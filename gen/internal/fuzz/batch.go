@@ -20,6 +20,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/yields"
 )
 
 // A stage is how far a program has come.
@@ -172,6 +173,7 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	if err != nil {
 		return err
 	}
+	yields.Force("fuzzed", files)
 	files["kernels_test.go"] = testFile(verdicts)
 	if err := errors.Join(b.writeSources(verdicts), write(b.folder(), files)); err != nil {
 		return err

@@ -27,6 +27,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/yields"
 )
 
 // options are the command's flags.
@@ -45,7 +46,7 @@ func parseFlags(args []string) (o options) {
 	flags.StringVar(&o.cases, "cases", "", "also try the programs in this txtar `file`")
 	flags.IntVar(&o.batchSize, "batch", 200, "how `many` programs share a build")
 	flags.IntVar(&o.inputs, "inputs", 60, "how `many` inputs each program gets")
-	flags.IntVar(&o.stress, "stress", 4, "give one program in `n` long inputs, and a collector that moves its stack; none if 0")
+	flags.IntVar(&o.stress, "stress", 4, "give one program in `n` long inputs; none if 0")
 	flags.IntVar(&o.long, "long", 150_000, "the `bytes` in a long input")
 	flags.StringVar(&o.arch, "arch", runtime.GOARCH, "the `GOARCH` to build for")
 	flags.StringVar(&o.runner, "runner", "", "run the programs under this `command`, such as an emulator")
@@ -94,6 +95,7 @@ func fuzz(o options, out io.Writer) (err error) {
 	if len(emit.Targets) == 0 {
 		return fmt.Errorf("no assembly back end for %s is among %q", o.arch, o.backends)
 	}
+	defer yields.ShortenStrips()()
 	w, err := newWorkshop(o)
 	if err != nil {
 		return err

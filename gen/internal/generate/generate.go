@@ -22,6 +22,7 @@ import (
 // Result is what gen has made of a package.
 type Result struct {
 	*output.Plan
+	Name  string            // of the package
 	Files map[string][]byte // all that the package should hold, by name
 	Loops []Loop
 	Idle  bool // the package has no directive
@@ -47,7 +48,7 @@ func Package(dir string, link emit.Link) (_ *Result, err error) {
 		return nil, inOrder(pkg.Fset, err)
 	}
 
-	result := &Result{Idle: len(wrappers)+len(pkg.TypeFiles) == 0}
+	result := &Result{Name: pkg.Name, Idle: len(wrappers)+len(pkg.TypeFiles) == 0}
 	byStem := map[string][]*emit.Wrapper{}
 	for _, w := range wrappers {
 		stem := stemOf(pkg.Fset.PositionFor(w.Kernel.Pos, false).Filename)

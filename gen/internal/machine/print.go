@@ -57,10 +57,12 @@ func (p *printer) makeFrame() (flags string, size int) {
 	if size = p.frame.size(p.spec); len(p.yields) > 0 {
 		size = max(size, wordSize)
 	}
+	// The base register is set on entry, so it can only point into a frame that exists by then.
+	needsFrame := p.usesSlots || len(p.frame.locals) > 0 || p.frame.base.IsRegister()
 	switch {
 	case size > maxNoSplit:
 		return "0", size
-	case p.usesSlots || len(p.frame.locals) > 0 || len(p.yields) == 0 || p.spec.OpenFrame == "":
+	case needsFrame || len(p.yields) == 0 || p.spec.OpenFrame == "":
 		return "NOSPLIT", size
 	}
 	for _, n := range p.yields {

@@ -46,7 +46,7 @@ const (
 var (
 	first     = flag.Int("first", 0, "skip the kernels before this `index`")
 	inputs    = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
-	stress    = flag.Int("stress", 1, "give one kernel in `n` long inputs and a busy collector; none if 0")
+	stress    = flag.Int("stress", 1, "give one kernel in `n` long inputs; none if 0")
 	longBytes = flag.Int("long", 150_000, "the `bytes` in a long input")
 	backends  = flag.String("backends", "", "test only the back ends in this `list`")
 )
@@ -54,20 +54,26 @@ var (
 // longInputs is how many of the inputs of a stressed kernel are long.
 const longInputs = 2
 
+// yieldingInputs is the share of inputs, as one in so many, that also run with a yield at every poll.
+const yieldingInputs = 3
+
 // patience is how long a kernel may take before it is held to be in an endless loop.
 const patience = 30 * time.Second
 
 // A bench runs kernels.
 type bench struct {
 	*testing.T
+	forcesYields           *bool
 	slots                  map[int][]byte
 	backends               []backend.Backend
 	calls, panicked, moved int
 }
 
-// Run tries the kernels, and prints what becomes of them. A kernel may crash the program.
-func Run(t *testing.T, kernels []Kernel) {
-	b := &bench{T: t, slots: map[int][]byte{}, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
+// Run tries the kernels, and prints what becomes of them. A kernel may crash the
+// program. Every poll of theirs yields while forcesYields is set.
+func Run(t *testing.T, kernels []Kernel, forcesYields *bool) {
+	*forcesYields = false
+	b := &bench{T: t, forcesYields: forcesYields, slots: map[int][]byte{}, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
 		return *backends != "" && !strings.Contains(*backends, b.String())
 	})}
 	if !slices.ContainsFunc(b.backends, func(b backend.Backend) bool { return b != backend.Generic }) {
@@ -92,7 +98,6 @@ func Run(t *testing.T, kernels []Kernel) {
 func (b *bench) try(k Kernel, stressed bool) error {
 	debug.SetPanicOnFault(true)
 	params := paramsOf(k)
-	var long *input
 	for number := range *inputs {
 		in := newInput(params, number)
 		if stressed && number >= *inputs-longInputs {
@@ -109,14 +114,14 @@ func (b *bench) try(k Kernel, stressed bool) error {
 		}
 		if b.calls++; want.panicked != "" {
 			b.panicked++
-		} else if fitsOnStack(regions) && (long == nil || in.n > long.n) {
-			long = in
+		}
+		if number%yieldingInputs == 0 && fitsOnStack(regions) {
+			if err := b.yielding(k, regions, args, want); err != nil {
+				return fmt.Errorf("%w; %v", err, in)
+			}
 		}
 	}
-	if long == nil || !stressed {
-		return nil
-	}
-	return b.underCollector(k, long)
+	return nil
 }
 
 // tighten cuts each slice to the least length on which the source does not
