@@ -67,7 +67,7 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 
 	var distinct []*ir.Func
 	for i, t := range targets {
-		if i > 0 && targets[i-1].Traits().Needs != "" { // t is the base of that variant
+		if i > 0 && targets[i-1].Traits().Needs != "" && targets[i-1].Traits().Adds == nil { // t is the base of that variant
 			r.Native = append(r.Native, r.Native[i-1])
 			continue
 		}
@@ -76,7 +76,9 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 		if err := judge(native, loops); err != nil {
 			return nil, err
 		}
-		r.Loops = append(r.Loops, reports(f, t, loops)...)
+		if t.Traits().Adds == nil {
+			r.Loops = append(r.Loops, reports(f, t, loops)...)
+		}
 		if err := r.lower(native, lib, t); err != nil {
 			return nil, fmt.Errorf("compiling %s for %s: %w", f.Name, t.Traits().Name, err)
 		}

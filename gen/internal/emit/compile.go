@@ -22,7 +22,7 @@ var Targets = []target.Target{avx512.Target, avx2.Target, neon.DotProduct, neon.
 // Compiled is a kernel with its assembly.
 type Compiled struct {
 	*compile.Result
-	Routines []*Routine // one for each of [Targets]
+	Routines []*Routine // one for each of [Targets] that is of use to it
 }
 
 // Compile compiles and assembles portable functions, several at a time. It
@@ -48,12 +48,13 @@ func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 		where = fmt.Sprintf("%v: %s", f.Fset.Position(f.Pos), f.Name)
 	}
 	defer Recover(&err, where)
-	result, err := compile.Kernel(f, lib, Targets)
+	targets := target.For(f, Targets)
+	result, err := compile.Kernel(f, lib, targets)
 	if err != nil {
 		return nil, err
 	}
 	c := &Compiled{Result: result}
-	for i, t := range Targets {
+	for i, t := range targets {
 		r, err := Assemble(result.Native[i], t)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", where, t.Traits().Name, err)

@@ -42,7 +42,11 @@
 //     and Convert from Int32 to floats, and back when InRange.
 package target
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // Traits holds the facts about a target that shape the code before it is legal.
 type Traits struct {
@@ -51,7 +55,10 @@ type Traits struct {
 	// Needs names a function of package backend, such as "HasDotProduct", that
 	// must hold too. Such a variant is used only where its code differs. It
 	// shares its legal code with its base, so Assemble must leave that as it is.
-	Needs           string
+	Needs string
+	// Adds lists the operations that a variant has instructions for, if it is for their
+	// sake alone. It then has legal code of its own, and only kernels that use one have it.
+	Adds            []ir.Op
 	VectorBytes     int
 	VectorRegisters int
 	// MaskRegisters says that masks have registers of their own, and that
@@ -81,6 +88,19 @@ type Target interface {
 	Has(v *ir.Value) bool
 	// Assemble turns legal code into one TEXT block.
 	Assemble(f *ir.Func, file File) (string, error)
+}
+
+// For returns the targets without the variants that add nothing that f uses.
+func For(f *ir.Func, targets []Target) []Target {
+	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
+		adds := t.Traits().Adds
+		for v := range f.Values {
+			if slices.Contains(adds, v.Op) {
+				return false
+			}
+		}
+		return adds != nil
+	})
 }
 
 // File is the assembly file that a function goes into.
