@@ -103,7 +103,7 @@ func (b *Builder) Inline(callee *Func, args ...*Value) *Value {
 
 // Seal routes each use of the values of a region from outside it through a
 // variable, so that a copy of the region can take its place. It returns those
-// variables. No Anchor may be among the [Func.Escaping] values.
+// variables. No loop may lie between the region and a use of one of its Anchors.
 func (f *Func) Seal(region []*Block) map[*Value]*Var {
 	inside := make([]bool, f.NumBlocks)
 	for _, b := range region {
@@ -122,6 +122,10 @@ func (f *Func) Seal(region []*Block) map[*Value]*Var {
 			return At(b).Emit(v.Op, v.Type, v.Aux)
 		case vars[v] == nil:
 			vars[v] = At(v.Block).NewVar(v)
+		}
+		if v.Op == Anchor {
+			// The copies of the pointer will meet in a Phi, which needs an Anchor of its own.
+			return At(b).Emit(Anchor, v.Type, v.Aux, At(b).Get(vars[v]))
 		}
 		return At(b).Get(vars[v])
 	}
@@ -184,12 +188,31 @@ func (f *Func) Escaping(region []*Block) (values []*Value) {
 	return values
 }
 
-// Sealable reports whether [Func.Seal] can take the loop.
+// Sealable reports whether [Func.Seal] can take the loop. A pointer that leaves it
+// goes without an Anchor until its use, so it must not meet another loop's Poll on the way.
 func (l *Loop) Sealable() bool {
-	isAnchor := func(v *Value) bool { return v.Op == Anchor }
-	for v := range l.Values {
-		if isAnchor(v) {
-			return !slices.ContainsFunc(l.Header.Func.Escaping(l.Blocks), isAnchor)
+	anchored := func(v *Value) bool { root := v.Root(); return root.Op == Anchor && l.Contains(root.Block) }
+	if !slices.ContainsFunc(slices.Collect(l.Values), anchored) {
+		return true
+	}
+	direct := map[*Block]bool{} // false while the search is within a block's Preds, which finds cycles
+	var isDirect func(b *Block) bool
+	isDirect = func(b *Block) bool {
+		if _, seen := direct[b]; !seen {
+			direct[b] = false
+			direct[b] = l.Contains(b) || !slices.ContainsFunc(b.Preds, func(pred *Block) bool { return !isDirect(pred) })
+		}
+		return direct[b]
+	}
+	for v := range l.Header.Func.Values {
+		for i, arg := range v.Args {
+			user := v.Block
+			if v.Op == Phi {
+				user = user.Preds[i]
+			}
+			if arg.Kind() == Ptr && anchored(arg) && !isDirect(user) {
+				return false
+			}
 		}
 	}
 	return true
