@@ -59,7 +59,7 @@ func mergeStarts(b, yes, no *ir.Block) (changed bool) {
 
 func isTwin(v, w *ir.Value) bool {
 	return v.Op == w.Op && v.Type == w.Type && v.Int == w.Int && v.InRange == w.InRange && slices.Equal(v.Bits, w.Bits) &&
-		(v.Op != ir.Check || *v.Fault == *w.Fault) && v.ReadOnly == w.ReadOnly && v.Checked == w.Checked &&
+		(v.Op != ir.Check || *v.Fault == *w.Fault) && v.ReadOnly == w.ReadOnly && v.Checked == w.Checked && v.Unbounded == w.Unbounded &&
 		slices.EqualFunc(v.Args, w.Args, func(x, y *ir.Value) bool { return x.Resolve() == y.Resolve() })
 }
 
@@ -88,8 +88,18 @@ func mergeStores(yes, no *ir.Block) bool {
 		phi.Args[slices.Index(join.Preds, both)] = both.NewPhi(phi.Type, phi.Incoming(both), phi.Incoming(no))
 	}
 	no.Redirect(join, both)
-	(&ir.Builder{Block: both, Pos: stores[0].Pos}).Op(ir.Store, address, both.NewPhi(t, stores[0].Args[1], stores[1].Args[1]))
+	stored := both.NewPhi(t, stores[0].Args[1], stores[1].Args[1])
+	(&ir.Builder{Block: both, Pos: stores[0].Pos}).Emit(ir.Store, ir.Type{}, mergedAux(stores[:]), address, stored)
 	stores[0].Remove()
 	stores[1].Remove()
 	return true
+}
+
+// mergedAux is what holds of one access that takes the place of several.
+func mergedAux(accesses []*ir.Value) ir.Aux {
+	aux := accesses[0].Aux
+	for _, v := range accesses {
+		aux.ReadOnly, aux.Checked, aux.Unbounded = aux.ReadOnly && v.ReadOnly, aux.Checked && v.Checked, aux.Unbounded || v.Unbounded
+	}
+	return aux
 }

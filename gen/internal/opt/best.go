@@ -54,7 +54,7 @@ func findKept(l *ir.Loop, phi *ir.Value) (k kept, ok bool) {
 		}
 	}
 	k.load = find(func(v *ir.Value) bool {
-		if v.Op != ir.Load {
+		if v.Op != ir.Load || v.Unbounded {
 			return false
 		}
 		at := facts.AccessOf(v)
@@ -90,7 +90,9 @@ func (k kept) carry(l *ir.Loop) {
 	b.Block = before.SplitEdge(body)
 	first := b.Typed(ir.Load, k.load.Type, b.Op(ir.AddPtr, at.Root, b.OpInt(ir.Add, facts.Times(b, start, at.Terms[0].Scale), at.Const)))
 	element := body.NewPhi(k.load.Type, first, first)
-	element.Name = k.phi.Name
+	if element.Name = "the element at " + k.phi.Name; at.Root.Op == ir.Param && before.Func.Params[at.Root.Int].Source != nil {
+		element.Name = before.Func.Params[at.Root.Int].Source.Name() + "[" + k.phi.Name + "]"
+	}
 	b.Block = body
 	element.Args[slices.Index(body.Preds, body)] = b.Op(ir.Select, b.Splat(c.Of(k.update).Args[0], element.Type.Lanes), c.Of(k.rival), element)
 	c.Of(k.load).Replace(element)

@@ -33,7 +33,7 @@ func expectWholeParts(f *ir.Func) {
 			}
 		}
 		b.IfElse(b.Op(ir.LessEqual, b.Int(room.Type, int64(t.Lanes)), room),
-			func() { keep(b.Typed(whole, v.Type, v.Args[:last]...)) },
+			func() { keep(b.Emit(whole, v.Type, ir.Aux{Unbounded: v.Unbounded}, v.Args[:last]...)) },
 			func() {
 				b.Block.Unlikely = true
 				keep(b.Emit(v.Op, v.Type, v.Aux, v.Args...))

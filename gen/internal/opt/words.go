@@ -120,7 +120,7 @@ func loadWord(b *ir.Builder, or *ir.Value, fresh map[*ir.Value]bool) *ir.Value {
 	if !ok {
 		return nil
 	}
-	word := b.Emit(ir.Load, ir.IntegerKind(len(pieces), false).Scalar(), loads[first].Aux, loads[first].Args[0])
+	word := b.Emit(ir.Load, ir.IntegerKind(len(pieces), false).Scalar(), mergedAux(loads), loads[first].Args[0])
 	if reversed {
 		word = b.Op(ir.ReverseBytes, word)
 	}
@@ -151,8 +151,9 @@ func storeWord(b *ir.Builder, stores []*ir.Value) []*ir.Value {
 	if reversed {
 		whole = b.Op(ir.ReverseBytes, whole)
 	}
-	b.Op(ir.Store, stores[len(stores)-1-first].Args[0], whole)
-	for _, store := range stores[len(stores)-len(pieces):] {
+	joined := stores[len(stores)-len(pieces):]
+	b.Emit(ir.Store, ir.Type{}, mergedAux(joined), stores[len(stores)-1-first].Args[0], whole)
+	for _, store := range joined {
 		store.Remove()
 	}
 	return nil

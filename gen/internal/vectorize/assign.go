@@ -13,7 +13,7 @@ func exposeAssignments(f *ir.Func) {
 	nest := f.SimplifyLoops()
 	dom := f.Dominators()
 	for _, l := range nest.All {
-		u := usageOf(l.Blocks)
+		u := usageOf(l.Blocks, nil)
 		for _, phi := range l.Header.Phis() {
 			members := u.members(phi)
 			// current is the variable's value at the end of a block, unless that assigns it.

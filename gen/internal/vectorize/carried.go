@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -162,37 +161,10 @@ func (p *plan) roleOf(u usage, c *carried) role {
 		return v.Op != ir.Select || u.dependents(c.phi)[v.Args[0]]
 	}):
 		return choice
-	case counts && update.Args[1].IsInt(1) && c.phi.Kind().Size() >= 4 && p.isCursor(u, c):
+	case p.isCursor(u, c):
 		return cursor
 	}
 	return 0
-}
-
-// isCursor reports whether a counter only places the stores of the block that
-// advances it, and is otherwise only tested for whether to stop.
-func (p *plan) isCursor(u usage, c *carried) bool {
-	update, depends := c.updates[0], u.dependents(c.phi)
-	for v := range depends {
-		_, scales := facts.Factor(v)
-		own := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return c.members[arg] && arg != c.phi && arg != update })
-		switch {
-		case c.members[v]:
-		case own >= 0:
-			return false
-		case v.Op == ir.Store || v.Op == ir.Check:
-			if v.Block != update.Block || v.Op == ir.Store && depends[v.Args[1]] {
-				return false
-			}
-		case v.Op.Is(ir.Compares):
-			if slices.ContainsFunc(u.users[v], func(user *ir.Value) bool { return user.Op != ir.Check }) ||
-				slices.ContainsFunc(u.controls[v], func(b *ir.Block) bool { return len(p.stays(b)) == 2 }) {
-				return false
-			}
-		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr}, v.Op) && (v.Op != ir.Convert || !v.Kind().IsInteger() || v.Kind().Size() < 8):
-			return false
-		}
-	}
-	return true
 }
 
 // admit makes the last tests of a variable whose role is known.
@@ -207,7 +179,8 @@ func (p *plan) admit(u usage, c *carried) error {
 			return o
 		}
 	case cursor:
-		p.shapes[c.phi] = shape{step: 1, packed: true}
+		p.shapes[c.phi] = shape{step: c.advance(), packed: true}
+		p.cursors[c.phi] = c.updates[0].Block
 	case delay, scan:
 		for _, source := range c.sources() {
 			if (c.role == delay || c.update() == c.next()) && !p.isKnownInTime(u, c, source, map[*ir.Value]bool{c.phi: true}) {

@@ -41,7 +41,7 @@ func (p *plan) gains() bool {
 		if len(p.stays(b)) == 2 && p.shapes[b.Controls[0]].varying && b != p.nest.Of(b).Latch() {
 			scalar += times * branchCost
 		}
-		for _, v := range b.Values {
+		for _, v := range p.valuesOf(b) {
 			if v.Type.IsVector() {
 				return true
 			}
@@ -105,6 +105,9 @@ func (p *plan) costOf(v *ir.Value) int {
 // mayLookUp reports whether a Load's address has so few values that registers may hold them all.
 func (p *plan) mayLookUp(v *ir.Value) bool {
 	at := facts.AccessOf(v)
+	if v.Unbounded {
+		return false
+	}
 	if size, fixed := facts.FixedSize(at.Root); fixed && inRegisters(at.Size, size) {
 		return true
 	}

@@ -104,3 +104,5 @@ func (c *call) leave(b *ir.Block) {
 }
 
 func (c *call) enterLoop() {}
+
+func (c *call) takeTurn(*ir.Block) {}

@@ -19,7 +19,7 @@ func (w *widener) expect(block *ir.Block) {
 	}
 	w.arrived[block] = fresh(ir.Bool.Scalar(), w.nodes[block].splits)
 	for _, phi := range block.Phis() {
-		if !w.hooks.claims(phi) {
+		if !w.dropped[phi] && !w.hooks.claims(phi) {
 			w.phis[phi] = fresh(phi.Type, w.shapes[phi].varying)
 		}
 	}
@@ -187,14 +187,14 @@ func (r *region) heavy(block *ir.Block) bool { return r.weigh(block, 0) > skippe
 
 // weigh adds the work in a subtree to total, until that is heavy. What is unsafe without a lane to run for outweighs any bound.
 func (r *region) weigh(block *ir.Block, total int) int {
-	if r.inner(block) != nil || len(r.stays(block)) < len(block.Succs) {
+	if r.inner(block) != nil || len(r.stays(block)) < len(block.Succs) && r.cursorTest(block) < 0 {
 		return skippedWeight + 1
 	}
-	for _, v := range block.Values {
+	for _, v := range r.valuesOf(block) {
 		switch {
 		case v.Op == ir.Check && r.isLimit(v.Args[0]) && !r.shapes[v.Args[0]].uniform():
 		case v.Op == ir.Check && len(v.Args) > 1 && r.shapes[v.Args[1]].packed:
-		case v.Op == ir.Load && r.shapes[v.Args[0]].static() && !r.shapes[v].uniform():
+		case v.Op == ir.Load && !v.Unbounded && r.shapes[v.Args[0]].static() && !r.shapes[v].uniform():
 			total++
 		case v.Op == ir.Check || v.Op == ir.Anchor || v.Op.Is(ir.Reads) || v.MayTrap() && !r.shapes[v].varying:
 			return skippedWeight + 1
@@ -229,6 +229,7 @@ func (w *widener) innerLoop(header *ir.Block) {
 		if w.countsDown(w.inner(header).Latch()) {
 			w.repeats[header] = w.b.NewVar(w.b.Bool(false))
 		}
+		w.hooks.takeTurn(header)
 		w.subtree(header)
 		if again := w.repeats[header]; again != nil {
 			early = w.b.NewBlock()

@@ -78,12 +78,12 @@ func inRegisters(size, bytes int64) bool {
 // gather builds a Load whose address differs by lane.
 func (w *widener) gather(v *ir.Value) *ir.Value {
 	at := w.index(v.Args[0], v.Block)
-	if at.isInSmallTable(v.Type) {
+	if !v.Unbounded && at.isInSmallTable(v.Type) {
 		form := facts.FormOf(at.base)
 		total, _ := facts.FixedSize(form.Root)
 		return w.lookUp(at, v.Kind(), form.Root, form.Const, total)
 	}
-	return w.gatherAt(at, v.Type, v.Block)
+	return w.gatherAt(at, v.Type, v)
 }
 
 // fitsRegisters reports whether values of type t are best looked up in a copy of so many bytes.
@@ -104,13 +104,13 @@ func (w *widener) lookUp(at indexed, k ir.Kind, table *ir.Value, offset, bytes i
 	return w.b.Op(ir.Permute, w.b.Typed(ir.Load, k.Vector(int(bytes/size)), table), w.b.OpInt(ir.Add, lanes, offset/size))
 }
 
-// gatherAt reads a value of type t for each lane of a block.
-func (w *widener) gatherAt(at indexed, t ir.Type, block *ir.Block) *ir.Value {
+// gatherAt reads a value of type t for each lane that runs a Load.
+func (w *widener) gatherAt(at indexed, t ir.Type, load *ir.Value) *ir.Value {
 	indices := at.indices
 	if indices.Kind() != ir.Int64 {
 		indices = w.b.Convert(ir.Int32, indices)
 	}
-	indices = w.pick(w.masks[block], indices, w.b.Const(indices.Type, 0))
+	indices = w.pick(w.masks[load.Block], indices, w.idleIndices(load, indices))
 	if !t.IsVector() {
 		return w.b.Emit(ir.Gather, w.wide(t), ir.Aux{Int: int(at.scale)}, at.base, indices)
 	}
@@ -125,7 +125,7 @@ func (w *widener) gatherAt(at indexed, t ir.Type, block *ir.Block) *ir.Value {
 func (it *iteration) gatherNearby(v *ir.Value) *ir.Value {
 	b, at, root := it.b, it.index(v.Args[0], v.Block), v.Args[0].Root()
 	reach := min(at.within.Hi, byteTable)*at.scale + int64(v.Type.Size())
-	if at.isInSmallTable(v.Type) || !hasExtent(root) || at.within.Lo < 0 || !at.fitsRegisters(v.Type, reach) {
+	if at.isInSmallTable(v.Type) || v.Unbounded || !hasExtent(root) || at.within.Lo < 0 || !at.fitsRegisters(v.Type, reach) {
 		return it.gather(v)
 	}
 	form := facts.FormOf(at.base)

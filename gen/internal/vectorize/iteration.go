@@ -18,12 +18,13 @@ type iteration struct {
 	eval   evaluator
 	giveUp *ir.Block
 
-	events   *ir.Var // the lanes that leave the loop
-	pending  map[*cell]pendingStore
-	partials *partials
-	scans    map[*carried]*ir.Var
-	drafts   map[*ir.Var]*ir.Var // what the pass will leave in variables that outlive it
-	drafted  []*ir.Var
+	events    *ir.Var // the lanes that leave the loop
+	turnsLeft *ir.Var // see [iteration.takeTurn]
+	pending   map[*cell]pendingStore
+	partials  *partials
+	scans     map[*carried]*ir.Var
+	drafts    map[*ir.Var]*ir.Var // what the pass will leave in variables that outlive it
+	drafted   []*ir.Var
 }
 
 // span places a pass among the iterations.
@@ -109,7 +110,7 @@ func (it *iteration) draft(variable *ir.Var) *ir.Var {
 }
 
 func (it *iteration) claims(v *ir.Value) bool {
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying || it.k.guesses[v] || it.k.watched[v] != nil {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying || it.k.guesses[v] || it.k.speculative[v] || it.k.watched[v] != nil {
 		return true
 	}
 	c := it.k.carrier(v)
@@ -119,6 +120,9 @@ func (it *iteration) claims(v *ir.Value) bool {
 func (it *iteration) build(v *ir.Value) {
 	a := it.k.accesses[v]
 	it.watch(a, it.k.watched[v])
+	if it.k.speculative[v] {
+		it.guardLoad(a)
+	}
 	switch {
 	case v.Op == ir.Load && !it.shapes[v].varying:
 		it.scalars[v] = it.replay(v, func(arg *ir.Value) *ir.Value { return it.scalar(arg, v.Block) })
@@ -276,6 +280,10 @@ func (it *iteration) fails(check *ir.Value) *ir.Value {
 
 func (it *iteration) leave(block *ir.Block) {
 	if it.k.bounded[block] {
+		return
+	}
+	if side := it.cursorTest(block); side >= 0 {
+		it.b.LeaveIf(it.cursorLeaves(block, side), it.giveUp)
 		return
 	}
 	exit := block.Succs[slices.IndexFunc(block.Succs, func(succ *ir.Block) bool { return !it.holds(succ) })]

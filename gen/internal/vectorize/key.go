@@ -78,7 +78,7 @@ func (p *plan) onlyChooses(branch *ir.Block, key *carried) bool {
 		!slices.ContainsFunc(arm.Values, func(v *ir.Value) bool { return v.Op.Is(ir.Writes) }) &&
 		!slices.ContainsFunc(join.Phis(), func(phi *ir.Value) bool {
 			c := p.carrier(phi)
-			return c == nil || c.key != key
+			return !p.dropped[phi] && (c == nil || c.key != key)
 		})
 }
 

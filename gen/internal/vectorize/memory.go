@@ -166,7 +166,7 @@ func (p *plan) cutWindows(s *stream) error {
 		start := w.lo - (w.lo%step+step)%step
 		// A load that reaches back to what the pass before has stored must wait for that.
 		waits := start < w.lo && slices.ContainsFunc(p.cells, func(c *cell) bool { return c.Parallel(s.first().Form) && c.Const+c.Size-step > start })
-		if w.stream == s && !s.stores && !waits && s.static() && s.step > 0 && w.hi-w.lo < step && w.hi-start <= step && hasExtent(s.first().Root) {
+		if w.stream == s && !s.stores && !waits && s.static() && s.step > 0 && w.hi-w.lo < step && w.hi-start <= step && s.hasExtent() {
 			w.lo, w.hi, w.padded = start, start+step, true
 		}
 	}
@@ -220,7 +220,7 @@ func (it *iteration) loadField(a *access, field ir.Type, offset int64) *ir.Value
 	address := it.windowAddress(a, w)
 	var wide *ir.Value
 	if it.count == nil {
-		wide = b.Typed(ir.Load, t, address)
+		wide = b.Emit(ir.Load, t, ir.Aux{Unbounded: a.v.Unbounded}, address)
 	} else {
 		wide = b.Typed(ir.LoadPart, t, address, b.OpInt(ir.Add, facts.Times(b, it.count, step/size), (w.hi-w.lo-step)/size))
 	}

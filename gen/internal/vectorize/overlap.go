@@ -61,14 +61,14 @@ func (p *plan) relate(s, other *stream) error {
 		p.unordered = p.unordered && !s.leads(other)
 	case (s.dynamic || other.dynamic) && a.Root == b.Root:
 		return obstacleAt(b.v, "an iteration may read or overwrite what an earlier one has stored")
-	case other.dynamic && !other.varying && !other.stores && !hasExtent(b.Root) && s.static() && a.window != nil && p.mayGuess() &&
+	case other.dynamic && !other.varying && !other.stores && !other.hasExtent() && s.static() && a.window != nil && p.mayGuess() &&
 		(other.uniform() || b.window != nil):
 		// The rows of a slice of slices are known only as an inner loop comes to them.
 		for _, load := range other.members {
 			p.watched[load.v] = append(p.watched[load.v], s)
 		}
 		p.eventful, p.repeatable, p.unordered = true, false, false
-	case s.dynamic && !hasExtent(a.Root) || other.dynamic && !hasExtent(b.Root):
+	case s.dynamic && !s.hasExtent() || other.dynamic && !other.hasExtent():
 		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
 	case len(p.hazards) == mostHazards:
 		return obstacleAt(a.v, "more than %d pairs of its accesses need a test for overlap; split it into loops that store to fewer places", mostHazards)

@@ -100,7 +100,7 @@ func (it *iteration) carry(c *carried, v *ir.Value) {
 	case cursor:
 		kept := b.Op(ir.Count, it.spread(mask, ir.Bool.Vector(it.lanes)))
 		place := it.draft(it.k.state[c])
-		b.Set(place, b.Op(ir.Add, b.Get(place), b.Convert(v.Kind(), kept)))
+		b.Set(place, b.Op(ir.Add, b.Get(place), b.Op(ir.Mul, b.Convert(v.Kind(), kept), it.scalar(v.Args[1], v.Block))))
 	case scan:
 		if v == c.update() {
 			it.vectors[v] = it.advance(c, mask)

@@ -15,6 +15,7 @@ type plan struct {
 	traits target.Traits
 	uses   usage // as they are before the loop is rebuilt
 
+	liveOut map[*ir.Value]bool // see [liveAfterLatch]
 	carried []*carried
 
 	early    []*ir.Value          // see [plan.runsEarly]
@@ -30,6 +31,9 @@ type plan struct {
 	truncationBits int                // the magnitude that it expects of integers made of floats
 	resumes        bool               // it may give up where the loop goes on, so scalar code hands back
 	dependence     *obstacle          // what a steady variable would otherwise have been
+
+	endless     map[*ir.Block]bool // the headers of the inner loops that count their turns
+	speculative map[*ir.Value]bool // the Unbounded loads that may read for lanes that the source does not
 
 	accesses   map[*ir.Value]*access
 	streams    []*stream
@@ -53,15 +57,17 @@ type plan struct {
 func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits) (*plan, error) {
 	p := &plan{
 		region: newRegion(l, l.Blocks, nest, dom), f: l.Header.Func, traits: traits,
-		accesses: map[*ir.Value]*access{}, uses: usageOf(l.Blocks),
+		accesses: map[*ir.Value]*access{}, liveOut: liveAfterLatch(l),
 		settled: map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{}, guesses: map[*ir.Value]bool{},
-		watched: map[*ir.Value][]*stream{},
+		watched: map[*ir.Value][]*stream{}, endless: map[*ir.Block]bool{}, speculative: map[*ir.Value]bool{},
 	}
 	for _, inner := range nest.All {
 		if l.Contains(inner.Header) && !inner.Sealable() {
 			return nil, obstacleAt(inner.Header.Values[0], "a slice that it picks is used after it")
 		}
 	}
+	p.dropExitValues(p.liveOut)
+	p.uses = p.usage()
 	if err := p.classify(); err != nil {
 		return nil, err
 	}
@@ -69,7 +75,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 	p.findLevelTests()
 	p.findShapes()
 	p.boundTruncations()
-	for _, step := range []func() error{p.findStreams, p.findHazards, p.findLimits, p.chooseLayout, p.chooseLanes} {
+	for _, step := range []func() error{p.admitCursors, p.findStreams, p.findHazards, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.chooseLayout, p.chooseLanes} {
 		if err := step(); err != nil && p.dependence != nil {
 			return nil, p.dependence
 		} else if err != nil {
@@ -117,15 +123,11 @@ func (p *plan) boundsWindow(u usage, clamp *ir.Value) bool {
 }
 
 func (p *plan) findLimits() error {
-	var unfinished *ir.Block // heads a loop that a lane might never finish
 	var exits []limit
 	p.early = slices.DeleteFunc(slices.Collect(p.values), func(v *ir.Value) bool { return !p.runsEarly(v) })
 	p.rows = p.checkedRows()
 	for _, b := range p.blocks {
-		if l := p.inner(b); l != nil && p.nodes[b].splits && !p.walksMemory(l) {
-			unfinished = b
-		}
-		for _, v := range b.Values {
+		for _, v := range p.valuesOf(b) {
 			if err := p.limitValue(v); err != nil {
 				return err
 			}
@@ -138,29 +140,11 @@ func (p *plan) findLimits() error {
 			p.bounded[b] = true
 			continue
 		}
-		if p.eventful = true; unfinished != nil {
-			return obstacleAt(b.Controls[0], "it can end after an inner loop, which later iterations might never finish")
-		}
+		p.eventful = true
 	}
 	p.limits = append(p.limits, exits...)
 	p.bounded[p.loop.Latch()] = p.bounded[p.loop.Latch()] || p.counted()
 	return p.admitOrder()
-}
-
-// walksMemory reports whether an inner loop checks another element in each
-// iteration, so that it ends within the length of a slice, whatever its lane holds.
-func (p *plan) walksMemory(l *ir.Loop) bool {
-	return slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool {
-		if v.Op != ir.Check || v.Fault.Kind != ir.BadIndex || len(v.Args) < 3 || v.Args[1].Kind().Size() < 8 {
-			return false
-		}
-		moving := slices.DeleteFunc(facts.FormOf(v.Args[1]).Terms, func(t facts.Term) bool { return !l.Contains(t.Value.Block) })
-		if len(moving) != 1 || moving[0].Value.Op != ir.Phi || moving[0].Value.Block != l.Header {
-			return false
-		}
-		step, _ := facts.Step(moving[0].Value)
-		return step*moving[0].Scale != 0
-	})
 }
 
 // reorders reports whether the loop holds a reordered sum.
@@ -190,8 +174,8 @@ func (p *plan) admitOrder() error {
 
 // lastValue is a value that is used after the loop, and that only running the last iteration gives.
 func (p *plan) lastValue() *ir.Value {
-	for _, v := range p.f.Escaping(p.blocks) {
-		if p.dom.Dominates(v.Block, p.loop.Latch()) && !p.shapes[v].static() && p.phiOf(v) == nil {
+	for v := range p.values {
+		if p.liveOut[v] && p.dom.Dominates(v.Block, p.loop.Latch()) && !p.shapes[v].static() && p.phiOf(v) == nil {
 			return v
 		}
 	}
@@ -266,7 +250,7 @@ func (p *plan) narrowCounters(v *ir.Value, optional bool) {
 		return
 	}
 	for _, arg := range v.Args {
-		if n, ok := arg.ConstInt(); ok && n != int64(int32(n)) {
+		if n := p.knownPart(arg); n != int64(int32(n)) {
 			return
 		}
 	}
@@ -286,4 +270,15 @@ func (p *plan) steers(cond *ir.Value) bool {
 	u := p.uses
 	return slices.ContainsFunc(u.users[cond], func(v *ir.Value) bool { return v.Op != ir.Check }) ||
 		slices.ContainsFunc(u.controls[cond], func(b *ir.Block) bool { return len(p.stays(b)) == 2 })
+}
+
+// knownPart is the constant part of a static 64-bit integer, as it is in the first iteration.
+func (p *plan) knownPart(v *ir.Value) int64 {
+	form := facts.FormOf(v)
+	for _, t := range form.Terms {
+		if t.Value.Op == ir.Phi && t.Value.Block == p.loop.Header {
+			form.Const += t.Scale * facts.FormOf(t.Value.Args[0]).Const
+		}
+	}
+	return form.Const
 }

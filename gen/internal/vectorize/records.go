@@ -37,7 +37,7 @@ func (p *plan) findRecords() {
 func (p *plan) tryRecord(accesses []*access, n int) {
 	first, r := accesses[0], &record{last: accesses[0].v}
 	for i, a := range accesses {
-		if a.v.Op != ir.Load || a.cell != nil || a.v.Block != first.v.Block || a.v.Type != first.v.Type || a.Const != first.Const+int64(i)*a.Size {
+		if a.v.Op != ir.Load || a.cell != nil || a.v.Block != first.v.Block || a.v.Type != first.v.Type || a.v.Unbounded != first.v.Unbounded || a.Const != first.Const+int64(i)*a.Size {
 			return
 		}
 		if r.fields = append(r.fields, a.v); p.before(r.last, a.v) {
@@ -97,7 +97,7 @@ func (it *iteration) gatherRecord(r *record) {
 	if whole.Size() <= 8 {
 		whole = ir.IntegerKind(whole.Size(), false).Scalar()
 	}
-	x := it.gatherAt(it.index(first.Args[0], first.Block), whole, first.Block)
+	x := it.gatherAt(it.index(first.Args[0], first.Block), whole, first)
 	if whole.IsVector() {
 		x = it.toMemory(x)
 	}

@@ -22,9 +22,11 @@ type region struct {
 	// byField says that the lanes of vector types are held field by field, as
 	// x0 x1 ... y0 y1 ..., and not as in memory.
 	byField bool
-	clamps  map[*ir.Value]bool // each Min and Max that only keeps an index in range
-	order   map[*ir.Value]int  // see [region.before]
-	level   map[*ir.Value]bool // each comparison that may count on its operands not to wrap
+	clamps  map[*ir.Value]bool      // each Min and Max that only keeps an index in range
+	order   map[*ir.Value]int       // see [region.before]
+	dropped map[*ir.Value]bool      // the values of its blocks that vector code does not compute
+	cursors map[*ir.Value]*ir.Block // by the Phi of each cursor, a block that advances it
+	level   map[*ir.Value]bool      // each comparison that may count on its operands not to wrap
 }
 
 // node is a block's place in the tree.
@@ -41,6 +43,7 @@ func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominat
 	r := &region{
 		loop: loop, blocks: blocks, nest: nest, dom: dom, ranges: facts.Ranges{},
 		nodes: map[*ir.Block]*node{}, shapes: map[*ir.Value]shape{}, clamps: map[*ir.Value]bool{}, level: map[*ir.Value]bool{},
+		dropped: map[*ir.Value]bool{}, cursors: map[*ir.Value]*ir.Block{},
 	}
 	for i, b := range blocks {
 		r.nodes[b] = &node{place: i, always: true, certain: true}
@@ -109,7 +112,32 @@ func (r *region) before(v, w *ir.Value) bool {
 	return r.order[v] < r.order[w]
 }
 
-func (r *region) values(yield func(*ir.Value) bool) { (&ir.Func{Blocks: r.blocks}).Values(yield) }
+// values yields the values of the region, in the order of the blocks.
+func (r *region) values(yield func(*ir.Value) bool) {
+	for _, b := range r.blocks {
+		for _, v := range b.Values {
+			if !r.dropped[v] && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// valuesOf is the values of the region that lie in b.
+func (r *region) valuesOf(b *ir.Block) []*ir.Value {
+	return slices.DeleteFunc(slices.Clone(b.Values), func(v *ir.Value) bool { return r.dropped[v] })
+}
+
+// together reports whether two blocks run for the same lanes, unless one of those leaves the region.
+func (r *region) together(a, b *ir.Block) bool {
+	top := func(b *ir.Block) *ir.Block {
+		for r.nodes[b].always && r.nodes[b].parent != nil && r.inner(b) == nil {
+			b = r.nodes[b].parent
+		}
+		return b
+	}
+	return top(a) == top(b)
+}
 
 // shape says how a value differs from lane to lane.
 type shape struct {
@@ -174,17 +202,18 @@ func (r *region) findShapes() {
 	for changed := true; changed; {
 		changed = false
 		hidden := map[*ir.Block]bool{} // follows a check that cannot be made before the loop
+		mayHaveLeft := false
 		for _, b := range r.blocks {
 			hidden[b] = hidden[r.dom.Parent(b)]
 			if n := r.nodes[b]; !n.splits && b != r.blocks[0] && r.splitsAt(b) {
 				n.splits, changed = true, true
 			}
-			for _, v := range b.Values {
+			for _, v := range r.valuesOf(b) {
 				if given[v] {
 					continue
 				}
 				s := r.derive(v)
-				if v.MayTrap() && (hidden[b] || !r.unconditional(b) && !r.mayRunUnasked(v)) {
+				if v.MayTrap() && (hidden[b] || !r.unconditional(b) && !r.mayRunUnasked(v)) || v.Unbounded && mayHaveLeft {
 					s.dynamic = true
 				}
 				if s.static() {
@@ -202,7 +231,9 @@ func (r *region) findShapes() {
 				if v.Op == ir.Check && !r.isLimit(v.Args[0]) && !r.checksOwnLane(v) {
 					hidden[b] = true
 				}
+				mayHaveLeft = mayHaveLeft || v.Op == ir.Check && !r.isLimit(v.Args[0])
 			}
+			mayHaveLeft = mayHaveLeft || len(r.stays(b)) < len(b.Succs)
 		}
 	}
 }
@@ -210,7 +241,7 @@ func (r *region) findShapes() {
 // mayRunUnasked reports whether a Load that not every iteration reaches should run before
 // the loop. Slices and strides that are read under an if must, as addresses depend on them.
 func (r *region) mayRunUnasked(v *ir.Value) bool {
-	return v.Checked && r.loop != nil && r.nest.Of(v.Block) == r.loop && (v.Kind() == ir.Ptr || v.Type == ir.Int64.Scalar())
+	return v.Checked && !v.Unbounded && r.loop != nil && r.nest.Of(v.Block) == r.loop && (v.Kind() == ir.Ptr || v.Type == ir.Int64.Scalar())
 }
 
 // splitsAt judges with the shapes known so far, in which a value not yet seen is uniform.
@@ -268,6 +299,8 @@ func (r *region) derive(v *ir.Value) shape {
 		return varying
 	case v.Op == ir.Add || v.Op == ir.AddPtr:
 		s.step = steps[0] + steps[1]
+	case v.Op == ir.Address:
+		s.step = steps[0]
 	case v.Op == ir.Sub:
 		s.step = steps[0] - steps[1]
 	case r.clamps[v] && s.static() && steps[0]*steps[1] == 0:

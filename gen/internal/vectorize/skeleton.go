@@ -22,6 +22,7 @@ type skeleton struct {
 	folded      map[*carried]*ir.Var // and their total
 	done        *ir.Var              // the number of iterations that have run, as a Uint64
 	total       *ir.Var              // and the number that vector code may run
+	budget      *ir.Var              // the turns of inner loops that a pass may take
 	apart       *ir.Value            // whether an iteration may run twice
 
 	restart   *ir.Block // runs the scalar loop from the first iteration
@@ -54,6 +55,7 @@ func (p *plan) build() {
 	for i, phi := range phis {
 		entering[i] = b.NewVar(phi.Args[0])
 	}
+	k.budget = b.NewVar(b.Int64(firstBudget))
 	guard, scalar := b.NewBlock(), b.NewBlock()
 	before.Succs, header.Preds[0], scalar.Succs = nil, scalar, []*ir.Block{header}
 	b.Enter(guard)
@@ -261,7 +263,7 @@ func (k *skeleton) skipScalarLoop(from, exit *ir.Block, results map[*ir.Value]*i
 	done := b.Get(k.done)
 	for v := range k.values {
 		switch {
-		case results[v] == nil:
+		case results[v] == nil || !k.liveOut[v]:
 		case k.phiOf(v) != nil:
 			b.Set(results[v], k.evaluatorAt(done).counter(k.phiOf(v)))
 		case k.shapes[v].static():

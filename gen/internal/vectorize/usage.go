@@ -12,14 +12,16 @@ type usage struct {
 	controls map[*ir.Value][]*ir.Block
 }
 
-func (r *region) usage() usage { return usageOf(r.blocks) }
+func (r *region) usage() usage { return usageOf(r.blocks, r.dropped) }
 
-func usageOf(blocks []*ir.Block) usage {
+func usageOf(blocks []*ir.Block, dropped map[*ir.Value]bool) usage {
 	u := usage{map[*ir.Value][]*ir.Value{}, map[*ir.Value][]*ir.Block{}}
 	for _, b := range blocks {
 		for _, v := range b.Values {
 			for _, arg := range v.Args {
-				u.users[arg] = append(u.users[arg], v)
+				if !dropped[v] {
+					u.users[arg] = append(u.users[arg], v)
+				}
 			}
 		}
 		for _, control := range b.Controls {

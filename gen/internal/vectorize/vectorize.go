@@ -124,6 +124,14 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		}
 		return true
 	})
+	if !slices.ContainsFunc(slices.Collect(f.Values), (*ir.Value).HasVectors) {
+		// The tests before the vector code were constants, and one of them has failed.
+		for i, o := range report {
+			if o.Vectorized {
+				report[i] = Outcome{Pos: o.Pos, Declined: true, Text: "scalar code, as the loop always ends or panics before it has filled a vector"}
+			}
+		}
+	}
 	slices.Reverse(report)
 	return report
 }
@@ -168,7 +176,9 @@ func (p *plan) describe() string {
 			return c.role == reduction || c.role == choice || c.role == extreme || c.role == polynomial
 		}), "reduction"},
 		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor }), "compress"},
-		{slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.stores && !s.uniform() && s.first().window == nil }), "gather"},
+		{p.loadsApart(p.mayLookUp), "table lookup in registers"},
+		{p.loadsApart(func(v *ir.Value) bool { return !p.mayLookUp(v) && p.readsData(v.Args[0]) }), "gather"},
+		{p.loadsApart(func(v *ir.Value) bool { return !p.mayLookUp(v) && !p.readsData(v.Args[0]) }), "loads lane by lane where the elements are not adjacent"},
 		{p.scatters(), "stores lane by lane"},
 		{len(steadies) > 0, "scalar code where " + strings.Join(steadies, " or ") + " changes"},
 		{p.eventful, "finishes in scalar code if a lane exits or fails a check"},
@@ -180,4 +190,14 @@ func (p *plan) describe() string {
 		}
 	}
 	return text
+}
+
+// loadsApart reports whether the loop has a Load of some sort whose lanes lie no constant step apart.
+func (p *plan) loadsApart(sort func(load *ir.Value) bool) bool {
+	for v, a := range p.accesses {
+		if !a.stream.stores && !a.stream.uniform() && a.window == nil && sort(v) {
+			return true
+		}
+	}
+	return false
 }

@@ -50,6 +50,8 @@ type hooks interface {
 	leave(b *ir.Block)
 	// enterLoop is called before an inner loop.
 	enterLoop()
+	// takeTurn is called at the start of each turn of an inner loop.
+	takeTurn(header *ir.Block)
 }
 
 func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
@@ -73,7 +75,7 @@ func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 		}
 	}
 	for _, block := range r.blocks {
-		for _, v := range block.Values {
+		for _, v := range r.valuesOf(block) {
 			for i, arg := range v.Args {
 				if v.Op != ir.Phi {
 					keep(arg, block)
@@ -113,7 +115,7 @@ func (w *widener) subtree(block *ir.Block) {
 	for _, child := range children {
 		w.expect(child)
 	}
-	for _, v := range block.Values {
+	for _, v := range w.valuesOf(block) {
 		if v.Pos.IsValid() {
 			w.b.Pos = v.Pos
 		}
