@@ -43,7 +43,7 @@ type Record struct {
 
 	// Doc names the result in terms of Args. It completes "Name returns".
 	Doc string
-	// OpenCL lists OpenCL's names for the operation, separated by ", ".
+	// OpenCL lists OpenCL's spellings of the operation, such as "fmod" or "a % b", separated by ", ".
 	OpenCL string
 	// Differs tells how the meaning departs from OpenCL's, if it does.
 	Differs string

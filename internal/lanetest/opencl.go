@@ -2,6 +2,7 @@ package lanetest
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 )
 
 // A Table holds the rows of testdata/opencl for one operation and signature,
-// as columns of bit patterns. The names are OpenCL's: "add_sat", "uchar".
+// as columns of bit patterns. The names are OpenCL's: "add_sat", "a + b", "uchar".
 type Table struct {
 	Op, Type, ResultType string
 	// Args has a column for each argument, in OpenCL's order.
@@ -66,6 +67,13 @@ func Testdata(t testing.TB, name string) string {
 	}
 }
 
+// operators spells the operators that the files call by a word.
+var operators = map[string]string{
+	"add": "a + b", "sub": "a - b", "mul": "a * b", "div": "a / b", "rem": "a % b", "neg": "-a",
+	"eq": "a == b", "ne": "a != b", "lt": "a < b", "le": "a <= b", "gt": "a > b", "ge": "a >= b",
+	"xor": "a ^ b", "shl": "a << b", "shr": "a >> b", "and": "a & b", "or": "a | b", "not": "~a",
+}
+
 func parseTables(r io.Reader) ([]*Table, error) {
 	var tables []*Table
 	bySignature := map[[3]string]*Table{}
@@ -79,7 +87,7 @@ func parseTables(r io.Reader) ([]*Table, error) {
 		signature := [3]string(fields)
 		table := bySignature[signature]
 		if table == nil {
-			table = &Table{Op: fields[0], Type: fields[1], ResultType: fields[2]}
+			table = &Table{Op: cmp.Or(operators[fields[0]], fields[0]), Type: fields[1], ResultType: fields[2]}
 			bySignature[signature], tables = table, append(tables, table)
 		}
 		if err := table.addRow(fields[3:6], fields[6]); err != nil {

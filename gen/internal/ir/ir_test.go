@@ -18,12 +18,12 @@ var openCLKinds = map[string]ir.Kind{
 }
 
 var openCLOps = map[string]ir.Op{
-	"add": ir.Add, "sub": ir.Sub, "mul": ir.Mul, "div": ir.Div, "rem": ir.Rem, "neg": ir.Neg, "abs": ir.Abs, "fabs": ir.Abs,
-	"min": ir.Min, "max": ir.Max, "and": ir.And, "or": ir.Or, "xor": ir.Xor, "not": ir.Not,
-	"shl": ir.ShiftLeft, "shr": ir.ShiftRight, "rotate": ir.RotateLeft, "mul_hi": ir.MulHigh,
+	"a + b": ir.Add, "a - b": ir.Sub, "a * b": ir.Mul, "a / b": ir.Div, "a % b": ir.Rem, "-a": ir.Neg, "abs": ir.Abs, "fabs": ir.Abs,
+	"min": ir.Min, "max": ir.Max, "a & b": ir.And, "a | b": ir.Or, "a ^ b": ir.Xor, "~a": ir.Not,
+	"a << b": ir.ShiftLeft, "a >> b": ir.ShiftRight, "rotate": ir.RotateLeft, "mul_hi": ir.MulHigh,
 	"clz": ir.LeadingZeros, "ctz": ir.TrailingZeros, "popcount": ir.OnesCount,
 	"sqrt": ir.Sqrt, "fma": ir.MulAdd, "floor": ir.Floor, "ceil": ir.Ceil, "trunc": ir.Trunc, "rint": ir.RoundToEven,
-	"eq": ir.Equal, "ne": ir.NotEqual, "lt": ir.Less, "le": ir.LessEqual, "convert": ir.Convert, "convert_sat": ir.Saturate,
+	"a == b": ir.Equal, "a != b": ir.NotEqual, "a < b": ir.Less, "a <= b": ir.LessEqual, "convert": ir.Convert, "convert_sat": ir.Saturate,
 }
 
 func TestEvalAgreesWithOpenCL(t *testing.T) {
