@@ -1,14 +1,11 @@
 package vec_test
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/vec"
@@ -114,32 +111,6 @@ func TestFormat(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, fmt.Sprintf(c.format, c.value))
 	}
-}
-
-// Gob leaves out a field that is not a pointer and equals zero, before it looks at its methods.
-func TestGobKeepsNegativeZeros(t *testing.T) {
-	type holder struct {
-		Field     vec.Float2
-		Pointer   *vec.Float2
-		Array     [1]vec.Float2
-		Slice     []vec.Float2
-		Map       map[int]vec.Float2
-		Interface any
-	}
-	zeros := vec.Float2{}.Neg()
-	gob.Register(zeros)
-	sent := holder{zeros.WithLane(1, 7), &zeros, [1]vec.Float2{zeros}, []vec.Float2{zeros}, map[int]vec.Float2{1: zeros}, zeros}
-	var wire bytes.Buffer
-	var got holder
-	require.NoError(t, gob.NewEncoder(&wire).Encode(sent))
-	require.NoError(t, gob.NewDecoder(&wire).Decode(&got))
-	assert.Equal(t, "{Float2{ -0, 7 } Float2{ -0, -0 } [Float2{ -0, -0 }] [Float2{ -0, -0 }] map[1:Float2{ -0, -0 }] Float2{ -0, -0 }}", fmt.Sprint(got))
-}
-
-func TestGobDecodeRefusesAnotherWidth(t *testing.T) {
-	v := vec.NewFloat2(1, 2)
-	assert.EqualError(t, v.GobDecode(make([]byte, 12)), "vec.Float2.GobDecode: got 12 bytes, but the vector has 8")
-	assert.Equal(t, vec.NewFloat2(1, 2), v)
 }
 
 func TestMethodsDoNotAllocate(t *testing.T) {

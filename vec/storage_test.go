@@ -72,11 +72,7 @@ func (s subject[T]) checkAccess() {
 }
 
 func (s subject[T]) checkEncodings() {
-	a := s.ordinary()
-	a[0] = 0
-	a[0] = -a[0] // which gob drops unless the type encodes itself
-	requireRoundTrips(s.T, build(s.typ, toBits(a)).Interface())
-	s.called["GobEncode"], s.called["GobDecode"] = true, true
+	requireRoundTrips(s.T, build(s.typ, toBits(s.ordinary())).Interface())
 }
 
 func requireRoundTrips(t *testing.T, value any) {

@@ -36,7 +36,7 @@
 //	StorePart(s []T) int        stores min(len(s), N) lanes, and returns that count
 //	StoreAligned(s []T, alignment int)
 //	                            Store; panics unless alignment is a power of two that divides &s[0]
-//	String() string             and, on floats, GobEncode and GobDecode
+//	String() string
 //
 // # Conversions
 //
