@@ -15,7 +15,7 @@ func detect() []Backend {
 		x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasLZCNT
 	avx512 := x.HasAVX512 && x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ &&
 		x.HasAVX512VL && x.HasAVX512CD && x.HasAVX512VBMI && x.HasAVX512VBMI2 &&
-		x.HasAVX512VNNI && x.HasAVX512VPOPCNTDQ && x.HasAVX512BITALG && x.HasAVX512GFNI
+		x.HasAVX512VNNI && x.HasAVX512VPOPCNTDQ && x.HasAVX512BITALG && hasGaloisField()
 	switch {
 	case avx2 && avx512:
 		return []Backend{AVX2, AVX512}
@@ -26,3 +26,9 @@ func detect() []Backend {
 }
 
 func hasDotProduct() bool { return false }
+
+func hasCarrylessMultiply() bool { return cpu.X86.HasPCLMULQDQ }
+
+func hasGaloisField() bool {
+	return cpu.X86.HasAVX512GFNI && cpu.X86.HasAVX512VPCLMULQDQ && hasCarrylessMultiply()
+}

@@ -18,6 +18,7 @@ func TestEveryFeatureOfALevelIsNeeded(t *testing.T) {
 	avx512 := []*bool{
 		&x.HasAVX512, &x.HasAVX512F, &x.HasAVX512BW, &x.HasAVX512DQ, &x.HasAVX512VL, &x.HasAVX512CD, &x.HasAVX512VBMI,
 		&x.HasAVX512VBMI2, &x.HasAVX512VNNI, &x.HasAVX512VPOPCNTDQ, &x.HasAVX512BITALG, &x.HasAVX512GFNI,
+		&x.HasAVX512VPCLMULQDQ, &x.HasPCLMULQDQ,
 	}
 	supportedWithout := func(missing *bool) []Backend {
 		for _, feature := range append(avx2, avx512...) {

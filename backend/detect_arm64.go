@@ -10,3 +10,7 @@ const hasAssembly = true
 func detect() []Backend { return []Backend{NEON} }
 
 func hasDotProduct() bool { return cpu.ARM64.HasASIMDDP }
+
+func hasCarrylessMultiply() bool { return cpu.ARM64.HasPMULL }
+
+func hasGaloisField() bool { return false }

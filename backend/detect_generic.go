@@ -7,3 +7,7 @@ const hasAssembly = false
 func detect() []Backend { return nil }
 
 func hasDotProduct() bool { return false }
+
+func hasCarrylessMultiply() bool { return false }
+
+func hasGaloisField() bool { return false }

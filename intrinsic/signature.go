@@ -43,13 +43,14 @@ type Type string
 // The types.
 const (
 	Same   Type = "T"
-	Pair   Type = "(T, T)" // two results
-	Bool   Type = "bool"   // a mask in package vec
-	Int    Type = "int"    // a count or a position
-	Index  Type = "index"  // an integer that picks a lane
-	Bits   Type = "bits"   // an unsigned integer that holds a bit pattern
-	Wide   Type = "wide"   // a wider integer
-	Chosen Type = "D"      // the element type that the call names
+	Pair   Type = "(T, T)"   // two results
+	Parts  Type = "(T, int)" // a float's fraction and exponent
+	Bool   Type = "bool"     // a mask in package vec
+	Int    Type = "int"      // a count or a position
+	Index  Type = "index"    // an integer that picks a lane
+	Bits   Type = "bits"     // an unsigned integer that holds a bit pattern
+	Wide   Type = "wide"     // a wider integer
+	Chosen Type = "D"        // the element type that the call names
 )
 
 // A Length is the number of lanes of an argument or result.

@@ -105,6 +105,12 @@ var table = number(slices.Concat(
 			Doc: "the number of one bits in a"},
 		{Name: "ReverseBytes", Signature: unary, Primitive: true, SignAgnostic: true, Cost: 2,
 			Doc: "a with its bytes in reverse order"},
+		{Name: "CarrylessMultiply", Types: 1 << Uint64, Packages: InScalar, Cost: 100,
+			Signature: signature(Scalar, Pair, One, []Arg{one("a", Same), one("b", Same)}),
+			Doc:       "the upper and lower halves of the product of a and b over GF(2)"},
+		{Name: "GaloisFieldAffineTransform", Types: 1 << Uint8, Packages: InScalar | InVec, Cost: 12,
+			Signature: mixed(Same, a, one("matrix", Bits), one("b", Same)),
+			Doc:       "matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i"},
 	}),
 
 	section(FloatOnly, Floats, everywhere, []Record{
@@ -150,6 +156,10 @@ var table = number(slices.Concat(
 			Doc: "whether a is finite, and neither zero nor denormal"},
 		{Name: "Signbit", Signature: predicate, Cost: 4, OpenCL: "signbit",
 			Doc: "whether the sign bit of a is set"},
+		{Name: "Ldexp", Packages: InScalar | InVec, Signature: mixed(Same, a, full("exp", Int)), Cost: 20, OpenCL: "ldexp",
+			Doc: "a times 2 to the power exp"},
+		{Name: "Frexp", Packages: InScalar | InVec, Signature: mixed(Parts, a), Cost: 15, OpenCL: "frexp",
+			Doc: "the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite"},
 	}),
 
 	section(Math, Floats, everywhere, []Record{
@@ -248,10 +258,18 @@ var table = number(slices.Concat(
 			Doc: "the lanes of a in reverse order"},
 		{Name: "Compress", Packages: vecAndSlices, Signature: whole(Same, Other, a, mask), SignAgnostic: true,
 			Doc: "the lanes of a where mask is set, moved to the front"},
+		{Name: "Expand", Signature: whole(Same, Full, a, mask), SignAgnostic: true,
+			Doc: "the first lanes of a, moved in order to where mask is set, and 0 elsewhere"},
+		{Name: "LoadMasked", Signature: whole(Same, Full, other("s", Same), mask), SignAgnostic: true,
+			Doc: "the elements of s where mask is set, and 0 elsewhere"},
+		{Name: "StoreMasked", Signature: whole(Same, Other, a, other("s", Same), mask), SignAgnostic: true,
+			Doc: "s, with the lanes of a where mask is set"},
 		{Name: "PrefixSum", Packages: vecAndSlices, Signature: rearrange, SignAgnostic: true,
 			Doc: "the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn"},
 		{Name: "Gather", Packages: vecAndSlices, Signature: whole(Same, Full, other("table", Same), full("indices", Index)), SignAgnostic: true,
 			Doc: "the elements of table that indices name"},
+		{Name: "Scatter", Signature: whole(Same, Other, a, other("table", Same), full("indices", Index)), SignAgnostic: true,
+			Doc: "table, with the lanes of a where indices name; the last of equal indices wins"},
 		{Name: "Lookup", Types: 1 << Uint8, Signature: whole(Same, Full, a, other("table", Same)),
 			Doc: "the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more"},
 		{Name: "AddPairsWide", Types: Integers &^ (1<<Int64 | 1<<Uint64), Signature: whole(Wide, Other, a),
@@ -260,6 +278,10 @@ var table = number(slices.Concat(
 			Doc: "the sums of adjacent pairs of the full products a * b, in lanes of twice the size"},
 		{Name: "DotProductQuads", Types: Bytes, Signature: whole(Wide, Other, a, b),
 			Doc: "the sums of adjacent fours of the full products a * b, in 32-bit lanes"},
+		{Name: "CarrylessMultiplyEven", Types: 1 << Uint64, Signature: whole(Same, Full, a, b), Cost: 50,
+			Doc: "the products over GF(2) of the even lanes of a and b, each in two lanes, low half first"},
+		{Name: "CarrylessMultiplyOdd", Types: 1 << Uint64, Signature: whole(Same, Full, a, b), Cost: 50,
+			Doc: "the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first"},
 	}),
 
 	section(SliceOnly, Numbers, InLanes, []Record{

@@ -71,6 +71,9 @@ func TestMisusePanicsWithAnError(t *testing.T) {
 		"vec.Int4.WithLane: lane -1 is out of range for 4 lanes":                    func() { v.WithLane(-1, 0) },
 		"vec.Int4.Swizzle: lane 7 is out of range for 4 lanes":                      func() { v.Swizzle(0, 7, 1, 2) },
 		"vec.Int4.Slide: n = 5, but it must be from 0 to 4":                         func() { v.Slide(v, 5) },
+		"vec.Int4.Scatter: index 4 is out of range for len(table) = 4":              func() { v.Scatter(page[:4], v.ToBits()) },
+		"vec.Int4.StoreMasked: lane 3 is set, but len(s) = 3":                       func() { v.StoreMasked(page[:3], vec.Mask4FromBits(9)) },
+		"vec.LoadInt4Masked: lane 0 is set, but len(s) = 0":                         func() { vec.LoadInt4Masked(nil, vec.Mask4FromBits(1)) },
 		"vec.GatherInt4: index 4 is out of range for len(table) = 4":                func() { vec.GatherInt4(page[:4], v.ToBits()) },
 	} {
 		assert.PanicsWithError(t, message, misuse)
@@ -119,5 +122,8 @@ func TestMethodsDoNotAllocate(t *testing.T) {
 		f = f.Exp().Slide(f, 3).Normalize().IfElse(f.LessScalar(1), f).MinOf(f, f).ConvertToHalf().ConvertToFloat32()
 		b = b.Shuffle2(b, b).Compress(b.Equal(b)).ReshapeToUint32s().ReshapeToUint8s()
 		f = vec.GatherFloat16([]float32{1}, vec.UInt16{})
+		var room [16]float32
+		f.Expand(f.Equal(f)).Scatter(room[:], vec.UInt16{})
+		vec.LoadFloat16Masked(room[:], f.Equal(f)).StoreMasked(room[:], f.Equal(f))
 	}))
 }

@@ -47,7 +47,7 @@ func TestEveryMethod(t *testing.T) {
 
 		// These rows have methods of other names, which the conversion checks cover.
 		renamed := []string{"Convert", "Saturate", "BitsTo", "Reshape", "Float32ToFloat16", "Float16ToFloat32"}
-		elsewhere := []string{"Gather", "Count"} // TestFunctions and TestMasks
+		elsewhere := []string{"Gather", "LoadMasked", "Count"} // TestFunctions and TestMasks
 		for _, op := range intrinsic.All() {
 			if op.Packages.Has(intrinsic.InVec) && !op.Withdrawn && !slices.Contains(slices.Concat(renamed, elsewhere), op.Name) {
 				require.True(t, s.called[op.Name], "no test calls %s", op.Name)
@@ -78,6 +78,8 @@ func run[T scalar.Number](all *suite, funcs lanetest.Lanes[T], zeros ...any) {
 			for range rounds() {
 				s.checkLaneWise(funcs)
 				s.checkMovement()
+				s.checkSparse()
+				s.checkMixed()
 				s.checkWidening()
 				s.checkBitCasts()
 				s.checkReductions()

@@ -136,6 +136,9 @@ func TestFunctions(t *testing.T) {
 
 	require.Equal(t, [8]int32{1, 2, 3, 4, 5, 6, 7, 8}, vec.NewInt8(1, 2, 3, 4, 5, 6, 7, 8).Array())
 	require.Equal(t, [5]int16{1, 2, 3, 4, 5}, uneven.NewShort5(1, 2, 3, 4, 5).Array())
+	require.Equal(t, vec.NewFloat4(10, 0, 30, 0), vec.LoadFloat4Masked(lanetest.NewGuard[float32](t, 3).AtEnd([]float32{10, 20, 30}), vec.Mask4{Set: 0xf5}))
+	require.Equal(t, uneven.NewShort5(0, 2, 0, 0, 5), uneven.LoadShort5Masked([]int16{1, 2, 3, 4, 5, 6}, uneven.Mask5FromBits(18)))
+	require.Zero(t, vec.LoadChar64Masked(nil, vec.Mask64{}))
 	require.Equal(t, vec.NewFloat4(30, 10, 10, 20), vec.GatherFloat4([]float32{10, 20, 30}, vec.NewUInt4(2, 0, 0, 1)))
 }
 

@@ -9,6 +9,7 @@ package laneops
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -90,6 +91,29 @@ func Gather[T scalar.Number, U scalar.Unsigned](name string, dst, table []T, ind
 	}
 }
 
+// Scatter sets table[indices[i]] to src[i], in order. It first panics if an index is out of range.
+func Scatter[T scalar.Number, U scalar.Unsigned](name string, table, src []T, indices []U) {
+	for _, j := range indices {
+		if uint64(j) >= uint64(len(table)) {
+			panic(BadIndices[U]{name, len(table), [4]U{j}})
+		}
+	}
+	for i, j := range indices {
+		table[j] = src[i]
+	}
+}
+
+// CopyMasked sets dst[i] to src[i] for each bit i of set. It first panics unless all are below length.
+func CopyMasked[T scalar.Number](name string, dst, src []T, length int, set uint64) {
+	if last := bits.Len64(set) - 1; last >= length {
+		panic(misuse{name, "lane %d is set, but len(s) = %d", last, length})
+	}
+	for ; set != 0; set &= set - 1 {
+		i := bits.TrailingZeros64(set)
+		dst[i] = src[i]
+	}
+}
+
 // BadIndices is as [BadLanes], for indices into a table.
 type BadIndices[U scalar.Unsigned] struct {
 	Name    string
@@ -131,13 +155,13 @@ func Bit(b bool) uint64 {
 }
 
 // Pack returns set[i] in bit i. The length of set is a multiple of 8.
-func Pack(set []bool) (bits uint64) {
+func Pack(set []bool) (packed uint64) {
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&set[0])), len(set))
 	for i := 0; i < len(bytes); i += 8 {
 		// The product collects the low bit of each byte in its top byte.
-		bits |= binary.LittleEndian.Uint64(bytes[i:]) * 0x0102040810204080 >> 56 << i
+		packed |= binary.LittleEndian.Uint64(bytes[i:]) * 0x0102040810204080 >> 56 << i
 	}
-	return bits
+	return packed
 }
 
 // Lookup returns table[i], or 0 if there is no such entry.

@@ -17,7 +17,9 @@ import (
 
 // Targets lists the instruction sets, with the best of an architecture first. A
 // variant that needs more of the CPU comes directly before its base.
-var Targets = []target.Target{avx512.Target, avx2.Target, neon.DotProduct, neon.Target}
+var Targets = []target.Target{
+	avx512.Target, avx2.GaloisField, avx2.Carryless, avx2.Target, neon.Carryless, neon.DotProduct, neon.Target,
+}
 
 // Compiled is a kernel with its assembly.
 type Compiled struct {

@@ -19,7 +19,7 @@ type Access struct {
 func AccessOf(v *ir.Value) Access {
 	a := Access{Form: FormOf(v.Args[0])}
 	switch {
-	case v.Op == ir.Gather || v.Op == ir.Zero:
+	case v.Op == ir.Gather || v.Op == ir.Scatter || v.Op == ir.Zero:
 	case v.Op.Is(ir.Writes):
 		a.Size = int64(v.Args[1].Type.Size())
 	default:

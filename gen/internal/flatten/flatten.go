@@ -104,7 +104,7 @@ func (s *flattener) use(v *ir.Value) *ir.Value {
 	case ir.Equal, ir.NotEqual:
 		nilTest := v.Args[0].Op == ir.Const || v.Args[1].Op == ir.Const
 		return s.Op(v.Op, s.address(v.Args[0], nilTest), s.address(v.Args[1], nilTest))
-	case ir.Gather:
+	case ir.Gather, ir.Scatter:
 		return s.gather(v, ref)
 	case ir.Set:
 		s.carry(v.Var, ref)
@@ -168,7 +168,8 @@ func (s *flattener) boolsInMemory(x *ir.Value) *ir.Value {
 }
 
 func (s *flattener) gather(v *ir.Value, table span) *ir.Value {
-	indices, ptr := v.Args[1], table.ptr
+	last := len(v.Args) - 1
+	indices, ptr := v.Args[last], table.ptr
 	if s.checked {
 		s.checkIndices(s.fault(*v.Fault), indices, table.len)
 	}
@@ -177,7 +178,8 @@ func (s *flattener) gather(v *ir.Value, table span) *ir.Value {
 		indices, ptr = s.OpInt(ir.Xor, indices, 1<<31), s.OpInt(ir.AddPtr, ptr, int64(v.Int)<<31)
 	}
 	signed := ir.IntegerKind(max(indices.Kind().Size(), 4), true)
-	return s.Emit(ir.Gather, v.Type, ir.Aux{Int: v.Int}, ptr, s.Convert(signed, indices))
+	v.Args[0], v.Args[last] = ptr, s.Convert(signed, indices)
+	return s.Emit(v.Op, v.Type, ir.Aux{Int: v.Int}, v.Args...)
 }
 
 // checkIndices checks that every lane is below n. Only a failure pays for finding the first that is not.

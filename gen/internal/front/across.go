@@ -47,8 +47,8 @@ func (c *call) movement(pattern string) value {
 	case "Slide":
 		by := c.checkBelow("n = %d, but it must be from 0 to %d", c.arg(2), ir.LessEqual)
 		return c.Op(ir.Permute, c.Concat(c.arg(0), c.arg(1)), c.Op(ir.Add, c.Iota(indices), c.Splat(by, n)))
-	case "Compress":
-		return c.Op(ir.Compress, c.args()...)
+	case "Compress", "Expand":
+		return c.Op(ir.Op(pattern), c.args()...)
 	case "Lookup":
 		return c.Op(ir.Lookup, c.arg(1), c.arg(0))
 	case "PrefixSum":

@@ -48,7 +48,7 @@ func TestEveryMethodDoesWhatItDoesInGo(t *testing.T) {
 	} {
 		typ := reflect.TypeOf(vector)
 		for method := range typ.Methods() {
-			if !slices.Contains([]string{"String", "Format", "GobEncode", "StoreAligned"}, method.Name) {
+			if !slices.Contains([]string{"String", "Format", "Scatter", "StoreAligned"}, method.Name) {
 				name := typ.Name() + method.Name
 				references[name] = method.Func
 				src += methodKernel(name, method)

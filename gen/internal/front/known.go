@@ -25,7 +25,7 @@ func (c *call) scalar() value {
 	case ok && row.Result != intrinsic.Pair && (row.LaneWise() || row.Group == intrinsic.Conversion):
 		return c.Typed(ir.Op(c.name), c.result(), c.args()...)
 	}
-	return nil
+	return c.mixed(c.name)
 }
 
 // exactMath gives the operation for each function of package math that is one.
@@ -47,6 +47,8 @@ func (c *call) math() value {
 		return c.extreme(ir.Min, math.Inf(-1))
 	case c.name == "Max":
 		return c.extreme(ir.Max, math.Inf(1))
+	case c.name == "Ldexp" || c.name == "Frexp":
+		return c.mixed(c.name)
 	case slices.Contains(plainMath, c.name):
 		return nil
 	}

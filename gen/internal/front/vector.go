@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	functionName = regexp.MustCompile(`^(New|Broadcast|Load|View|Flatten|Gather|)([A-Za-z]+\d+)(Part|FromBits|)$`)
+	functionName = regexp.MustCompile(`^(New|Broadcast|Load|View|Flatten|Gather|)([A-Za-z]+\d+)(Part|Masked|FromBits|)$`)
 	// variablePart matches what differs between methods that are translated alike.
 	variablePart = regexp.MustCompile(`^(S|SetS)\d+$|^(ConvertTo|SaturateTo|BitsTo|ReshapeTo).*`)
 )
@@ -56,7 +56,7 @@ func (c *call) vector(pattern string, self types.Type) value {
 		return c.eachLane(v)
 	}
 	pattern = variablePart.ReplaceAllString(pattern, "$1$2")
-	for _, family := range []func(string) value{c.storage, c.conversion, c.mask, c.movement, c.reduction} {
+	for _, family := range []func(string) value{c.storage, c.conversion, c.mask, c.movement, c.reduction, c.mixed} {
 		if result := family(pattern); result != nil {
 			return result
 		}
@@ -117,6 +117,14 @@ func (c *call) storage(pattern string) value {
 		n := c.Op(ir.Min, c.length(c.arg(1)), c.integer(lanes))
 		c.Op(ir.StorePart, c.arg(1), c.arg(0), n)
 		return n
+	case "LoadVMasked":
+		// All of a slice may be read, so only its end needs care.
+		c.checkMasked(c.arg(0), c.arg(1))
+		part := c.Typed(ir.LoadPart, c.typ(), c.arg(0), c.Op(ir.Min, c.length(c.arg(0)), c.integer(lanes)))
+		return c.Op(ir.Select, c.arg(1), part, c.Int(c.typ(), 0))
+	case "StoreMasked":
+		c.checkMasked(c.arg(1), c.arg(2))
+		return c.Op(ir.StoreMasked, c.arg(1), c.arg(0), c.arg(2))
 	case "ViewV":
 		n := c.length(c.arg(0))
 		whole := c.OpInt(ir.Equal, c.OpInt(ir.Rem, c.Convert(ir.Uint, n), int64(lanes)), 0)
@@ -125,9 +133,9 @@ func (c *call) storage(pattern string) value {
 	case "FlattenV":
 		return c.recast(c.arg(0), c.signature.Results().At(0).Type())
 	case "GatherV":
-		fault := c.misuse("index %d is out of range for len(table) = %d")
-		fault.Unsigned = true
-		return c.Emit(ir.Gather, c.typ(), ir.Aux{Int: c.typ().Kind.Size(), Fault: fault}, c.args()...)
+		return c.Emit(ir.Gather, c.typ(), c.indexed(), c.args()...)
+	case "Scatter":
+		return c.Emit(ir.Scatter, ir.Type{}, c.indexed(), c.arg(1), c.arg(0), c.arg(2))
 	case "S":
 		return c.Extract(c.arg(0), c.laneInName())
 	case "SetS":
@@ -176,6 +184,22 @@ func (c *call) firstLanes(s *ir.Value) *ir.Value {
 	lanes, n := c.integer(c.typ().Lanes), c.length(s)
 	c.Check(c.misuse("len(s) = %d, but the vector has %d lanes"), c.Op(ir.LessEqual, lanes, n), n, lanes)
 	return c.recast(s, types.NewPointer(types.NewArray(ir.ElemOf(s.Go), int64(c.typ().Lanes))))
+}
+
+// indexed is the Aux of a Gather or Scatter.
+func (c *call) indexed() ir.Aux {
+	fault := c.misuse("index %d is out of range for len(table) = %d")
+	fault.Unsigned = true
+	return ir.Aux{Int: c.typ().Kind.Size(), Fault: fault}
+}
+
+// checkMasked checks that a slice reaches the last lane that is set. Only a short one pays for finding that.
+func (c *call) checkMasked(s, mask *ir.Value) {
+	n := c.length(s)
+	c.If(c.OpInt(ir.Less, n, int64(c.typ().Lanes)), func() {
+		last := c.Op(ir.Sub, c.integer(63), c.Convert(ir.Int, c.Op(ir.LeadingZeros, c.Op(ir.MaskBits, mask))))
+		c.Check(c.misuse("lane %d is set, but len(s) = %d"), c.Op(ir.Less, last, n), last, n)
+	})
 }
 
 func (c *call) checkAligned(pointer, alignment *ir.Value) {

@@ -32,6 +32,11 @@ func Eval(op Op, result, k Kind, args ...uint64) (uint64, bool) {
 	return result.Wrap(r), ok
 }
 
+// MatrixTimesByte is one lane of a MatrixBytes.
+func MatrixTimesByte(matrix, x uint64) uint64 {
+	return uint64(scalar.GaloisFieldAffineTransform(uint8(x), matrix, 0))
+}
+
 func truth(x bool) uint64 {
 	if x {
 		return 1
@@ -84,6 +89,9 @@ func evalInteger(op Op, k Kind, a, b uint64) (uint64, bool) {
 			return uint64(x*y) >> width, true
 		}
 		return terse.If(signed, uint64(scalar.MulHigh(x, y)), scalar.MulHigh(a, b)), true
+	case CarrylessLow, CarrylessHigh:
+		hi, lo := scalar.CarrylessMultiply(a, b)
+		return terse.If(op == CarrylessHigh, hi, lo), true
 	case LeadingZeros:
 		return width - uint64(bits.Len64(a)), true
 	case TrailingZeros:

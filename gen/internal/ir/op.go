@@ -38,6 +38,10 @@ const (
 	OnesCount     Op = "OnesCount"
 	ReverseBytes  Op = "ReverseBytes"
 
+	// The halves of the product of Uint64 lanes over GF(2).
+	CarrylessLow  Op = "CarrylessLow"
+	CarrylessHigh Op = "CarrylessHigh"
+
 	Sqrt        Op = "Sqrt"
 	MulAdd      Op = "MulAdd"
 	Floor       Op = "Floor"
@@ -56,6 +60,10 @@ const (
 	Saturate Op = "Saturate" // (a) to the result's kind; integers only
 )
 
+// GaloisAffine(x, matrix, b) is the one derived operation whose operands differ in
+// kind. A target may claim it for a vector whose matrix is a Splat or a uniform Const.
+const GaloisAffine Op = "GaloisFieldAffineTransform"
+
 // Operations that make values or move lanes.
 const (
 	Const   Op = "Const"   // Bits: one entry for all lanes, or one for each
@@ -71,6 +79,13 @@ const (
 	Permute  Op = "Permute"
 	Lookup   Op = "Lookup"   // (table uint8x16, indices uint8): as Permute, but 0 for an index of 16 or more
 	Compress Op = "Compress" // (vector, mask): the lanes where mask is set, then zeros
+	Expand   Op = "Expand"   // (vector, mask): the first lanes, in turn, where mask is set, and zeros elsewhere
+	// CarrylessPairs(a, b) has in each pair of Uint64 lanes the low and the high half of
+	// the product over GF(2) of their even lanes or, if Int is 1, of their odd ones.
+	CarrylessPairs Op = "CarrylessPairs"
+	// MatrixBytes(x, matrices) multiplies each Uint8 lane by the matrix in the eight
+	// bytes around that lane of matrices, as GaloisAffine does. Legal code only.
+	MatrixBytes Op = "MatrixBytes"
 	// AddGroups(a) sums each group of adjacent integer lanes that lies within a
 	// lane of the result, which has the same total size. Lanes are extended as
 	// their own kind says, and the sum wraps.
@@ -113,7 +128,8 @@ const (
 	Zero  Op = "Zero" // (address of a Local): clears all of it
 
 	// The operations below take a slice in portable code. There the count of a
-	// part is within its length, and Gather panics on an index out of range.
+	// part is within its length, as are the lanes that a mask stores, and Gather
+	// and Scatter panic on an index out of range.
 
 	// In legal code, a part whose Int is not 0 is the lanes just below lane Int of a
 	// longer vector, of up to 64 lanes, and n counts the lanes of that.
@@ -121,12 +137,14 @@ const (
 	LoadPart  Op = "LoadPart"  // (address, n): the first n lanes, then zeros; the Int or Int64 n is from 0 to the lane count
 	StorePart Op = "StorePart" // (address, vector, n): stores the first n lanes
 	Gather    Op = "Gather"    // (address, indices): lane i from address + Int*indices[i]; in flat code the indices are Int32 or Int64
+	Scatter   Op = "Scatter"   // (address, vector, indices): stores each lane, in order, where Gather would find it
+
+	StoreMasked Op = "StoreMasked" // (address, vector, mask): stores the lanes where mask is set
 
 	// Flat code only.
 
 	AddPtr        Op = "AddPtr"        // (Ptr, Int64 bytes)
 	Address       Op = "Address"       // (Ptr) as an Int64; stale after a Poll, but distances within one object stay right; if Int is 1, it is only compared with 0
-	StoreMasked   Op = "StoreMasked"   // (address, vector, mask): stores the lanes where mask is set
 	StoreCompress Op = "StoreCompress" // (address, vector, mask): stores those lanes side by side, and no more
 	StoreStream   Op = "StoreStream"   // as Store, past the caches; the address is aligned to a register
 	Fence         Op = "Fence"         // orders earlier StoreStreams before later stores
@@ -187,7 +205,7 @@ func (op Op) Is(c Class) bool { return op.class()&c != 0 }
 // class is a switch, not a map, since every pass asks it of every value.
 func (op Op) class() Class {
 	switch op {
-	case Add, Mul, Min, Max, And, Or, Xor, MulHigh, MulAdd:
+	case Add, Mul, Min, Max, And, Or, Xor, MulHigh, MulAdd, CarrylessLow, CarrylessHigh:
 		return LaneWise | Commutative
 	case Sub, Div, Rem, Neg, Abs, AndNot, Not, ShiftLeft, ShiftRight, RotateLeft, LeadingZeros, TrailingZeros,
 		OnesCount, ReverseBytes, Sqrt, Floor, Ceil, Trunc, RoundToEven, Select, Convert, Saturate:
@@ -196,15 +214,15 @@ func (op Op) class() Class {
 		return LaneWise | Compares | Commutative
 	case Less, LessEqual:
 		return LaneWise | Compares
-	case MulAddGroups, MulHalves:
+	case MulAddGroups, MulHalves, CarrylessPairs:
 		return Commutative
 	case Load, LoadPart, Gather:
 		return Reads
-	case Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream:
+	case Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream, Scatter:
 		return Writes
 	case Check, Reorder, Poll, Fence, Anchor, Set:
 		return Pinned
-	case Const, Bitcast, Splat, Extract, Insert, Shuffle, Permute, Lookup, Compress, AddGroups, Pack, PackSaturated,
+	case Const, Bitcast, Splat, Extract, Insert, Shuffle, Permute, Lookup, Compress, Expand, MatrixBytes, AddGroups, Pack, PackSaturated,
 		Any, All, Count, First, MaskBits, FromBits, Param, Local, Table, AddPtr, Address,
 		Len, Cap, Reslice, Element, Field, Recast, Phi, Get, alias:
 		return 0

@@ -94,6 +94,10 @@ func (l *lowering) expand(v *ir.Value) *ir.Value {
 		return l.trailingZeros(a)
 	case ir.ReverseBytes:
 		return l.reverseBytes(a)
+	case ir.CarrylessLow, ir.CarrylessHigh:
+		return l.carrylessHalf(v.Op, a, b)
+	case ir.CarrylessPairs:
+		return l.carrylessPairs(v.Int, a, b)
 	case ir.AddGroups:
 		return l.addGroups(v.Kind(), a, v.Int == 1)
 	case ir.MulAddGroups:

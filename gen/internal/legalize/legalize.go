@@ -40,6 +40,7 @@ type lowering struct {
 	reloads        map[reload]*ir.Value
 	scratches      map[string]*ir.Value
 	compressTables map[[2]int]*ir.Value
+	moveTables     map[moveTable]*ir.Value
 
 	wentLaneByLane bool
 }
@@ -48,7 +49,7 @@ func newLowering(t target.Target) *lowering {
 	return &lowering{
 		Traits: t.Traits(), target: t,
 		origins: map[*ir.Value][]lane{}, reloads: map[reload]*ir.Value{},
-		scratches: map[string]*ir.Value{}, compressTables: map[[2]int]*ir.Value{},
+		scratches: map[string]*ir.Value{}, compressTables: map[[2]int]*ir.Value{}, moveTables: map[moveTable]*ir.Value{},
 	}
 }
 
@@ -115,6 +116,11 @@ func (l *lowering) lower(v *ir.Value) wide {
 	switch {
 	case v.Type.IsMask() && fitsAnySize(v):
 		return wide{} // each user makes its own
+	case v.Op == ir.Scatter:
+		l.scatter(v)
+		return wide{}
+	case v.Op == ir.GaloisAffine:
+		return l.affine(v)
 	case v.Op.Is(ir.Reads | ir.Writes):
 		return l.lowerMemory(v)
 	case v.Op == ir.Convert:
@@ -143,6 +149,8 @@ func (l *lowering) lower(v *ir.Value) wide {
 	case ir.Compress:
 		data := l.data(v.Args[0])
 		return l.fromData(v, l.compress(data, l.mask(v.Args[1], data.kind().Size())))
+	case ir.Expand:
+		return l.expandLanes(l.data(v.Args[0]), l.mask(v.Args[1], v.Kind().Size()))
 	case ir.Any, ir.All, ir.Count, ir.First, ir.MaskBits:
 		return single(l.summarize(v.Op, l.anyMask(v.Args[0])))
 	case ir.AddGroups, ir.MulAddGroups:
@@ -169,6 +177,11 @@ func (l *lowering) lower(v *ir.Value) wide {
 }
 
 func (l *lowering) lowerLaneWise(v *ir.Value) wide {
+	if v.Op == ir.Or {
+		if parted, ok := l.partition(v); ok {
+			return parted
+		}
+	}
 	size := v.Kind().Size()
 	if sum, mask := countsMask(v); mask != nil && !l.MaskRegisters {
 		return l.zip(ir.Sub, l.split[sum.ID], l.reinterpret(l.mask(mask, size), v.Kind()))

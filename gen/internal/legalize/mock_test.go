@@ -35,7 +35,7 @@ func patchy(traits target.Traits, seed string) mock {
 		key := fmt.Sprint(seed, v.Op)
 		switch v.Op {
 		case ir.Count, ir.First, ir.FromBits, ir.Fence, ir.MulHalves:
-		case ir.StoreMasked, ir.StoreCompress, ir.StorePart, ir.StoreStream:
+		case ir.StoreMasked, ir.StoreCompress, ir.StorePart, ir.StoreStream, ir.Scatter:
 			key += v.Args[1].Kind().String()
 		default:
 			key += fmt.Sprint(v.Args[0].Kind(), v.Type.IsVector())

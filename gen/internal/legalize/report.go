@@ -15,7 +15,7 @@ type Fallback struct {
 func LaneByLane(t target.Target) []Fallback {
 	var fallbacks []Fallback
 	// No expansion of another operation ends in scalars.
-	for _, op := range []ir.Op{ir.Mul, ir.MulHigh, ir.Div, ir.Rem, ir.Gather, ir.StoreMasked} {
+	for _, op := range []ir.Op{ir.Mul, ir.MulHigh, ir.Div, ir.Rem, ir.Gather, ir.Scatter, ir.StoreMasked} {
 		fallback := Fallback{Op: op}
 		for k := ir.Int8; k <= ir.Float64; k++ {
 			if op.Is(ir.LaneWise) && k.IsFloat() {
@@ -44,6 +44,8 @@ func probe(op ir.Op, t ir.Type) *ir.Func {
 		b.Op(op, p, load(t.Kind), load(ir.Bool))
 	case ir.Gather:
 		b.Op(ir.Store, p, b.Emit(op, t, ir.Aux{Int: t.Kind.Size()}, p, load(ir.Int32)))
+	case ir.Scatter:
+		b.Emit(op, ir.Type{}, ir.Aux{Int: t.Kind.Size()}, p, load(t.Kind), load(ir.Int32))
 	default:
 		b.Op(ir.Store, p, b.Op(op, load(t.Kind), load(t.Kind)))
 	}

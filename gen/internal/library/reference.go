@@ -54,7 +54,8 @@ var reasons = map[string]string{
 	"Div":         "Vectors divide by way of floats. For two 64-bit lanes, that takes more instructions than two scalar divisions.",
 	"Rem":         "As for Div.",
 	"Gather":      "NEON has no gather, and that of x86 loads only 32-bit and 64-bit elements.",
-	"StoreMasked": "This is a store under an `if` in a kernel. There is no masked store for these lanes that is safe at the end of a page.",
+	"Scatter":     "Only AVX-512 has a scatter, which stores only 32-bit and 64-bit elements.",
+	"StoreMasked": "This is also a store under an `if` in a kernel. There is no masked store for these lanes that is safe at the end of a page.",
 }
 
 // builtOn gives the primitive whose speed decides that of an operation.

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/legalize"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/target"
@@ -41,7 +43,8 @@ var (
 var targets = map[string]target.Target{
 	"avx2": avx2.Target, "avx2-cramped": cramped(avx2.Target),
 	"avx512": avx512.Target, "avx512-cramped": cramped(avx512.Target),
-	"neon": neon.Target, "neon-dot": neon.DotProduct,
+	"neon": neon.Target, "neon-dot": neon.DotProduct, "neon-carryless": neon.Carryless,
+	"avx2-carryless": avx2.Carryless, "avx2-galois": avx2.GaloisField,
 }
 
 // cramped is an x86 target with only its last few vector registers, so that
@@ -65,13 +68,18 @@ func TestConformance(t *testing.T) {
 			if targets[b.String()] != nil {
 				names = append(names, b.String())
 			}
+			for name, has := range map[string]bool{"-carryless": backend.HasCarrylessMultiply(), "-galois": backend.HasGaloisField()} {
+				if has && targets[b.String()+name] != nil {
+					names = append(names, b.String()+name)
+				}
+			}
 		}
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			require.Contains(t, targets, name)
 			p := program{target: targets[name], assembly: emit.NewAssembly()}
-			for _, c := range chosenCases(t) {
+			for _, c := range chosenCases(t, p.target.Traits().Adds) {
 				assert.NoError(t, p.add(c), c.Name)
 			}
 			require.NotEmpty(t, p.cases)
@@ -84,7 +92,8 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func chosenCases(t *testing.T) (cases []conform.Case) {
+// chosenCases has every case of the operations that a variant adds, and then no others.
+func chosenCases(t *testing.T, adds []ir.Op) (cases []conform.Case) {
 	names, err := regexp.Compile(*filter)
 	require.NoError(t, err)
 	n := *sample
@@ -92,7 +101,8 @@ func chosenCases(t *testing.T) (cases []conform.Case) {
 		n = map[bool]int{true: 16, false: 1}[*filter == ""]
 	}
 	for _, c := range conform.Cases() {
-		if c.Sampled(n) && names.MatchString(c.Name) {
+		op, _, _ := strings.Cut(c.Name, "/")
+		if (adds == nil && c.Sampled(n) || slices.Contains(adds, ir.Op(op))) && names.MatchString(c.Name) {
 			cases = append(cases, c)
 		}
 	}

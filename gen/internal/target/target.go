@@ -103,6 +103,12 @@ func For(f *ir.Func, targets []Target) []Target {
 	})
 }
 
+// HasUniformMatrix reports whether the legaliser can build a GaloisAffine, so that a target should claim it.
+func HasUniformMatrix(affine *ir.Value) bool {
+	_, constant := affine.Args[1].ConstBits()
+	return affine.Type.IsVector() && (constant || affine.Args[1].Op == ir.Splat)
+}
+
 // File is the assembly file that a function goes into.
 type File interface {
 	// Symbol is the name of the function, without the leading dot. Its Go

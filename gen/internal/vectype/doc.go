@@ -76,9 +76,23 @@
 //	InterleaveHi(b V) V              z[N+i]
 //	Slide(b V, n int) V              ab[n+i]; panics unless 0 <= n <= N
 //	Compress(mask M) V               the lanes where mask is set, in order, then zeros
+//	Expand(mask M) V                 the next lane of a if mask is set there, and otherwise 0
 //	PrefixSum() V                    a[0] + ... + a[i], added in turn
 //	GatherV(table []T, indices U) V  table[indices[i]]; panics if one is out of range
 //	Lookup(table UChar16) V          uint8: table[a[i]], or 0 if a[i] >= 16
+//
+// These reach memory only in some lanes, and panic first if one of those is out of range.
+//
+//	LoadVMasked(s []T, mask M) V     s[i] if mask is set there, and otherwise 0
+//	StoreMasked(s []T, mask M)       s[i] = a[i] where mask is set
+//	Scatter(table []T, indices U)    table[indices[i]] = a[i], for each i in turn
+//
+// These have operands or results of mixed types. I has N lanes of int32.
+//
+//	Ldexp(exp I) V, Frexp() (V, I)                        floats: as in package scalar
+//	GaloisFieldAffineTransform(matrix uint64, b uint8) V  uint8: likewise
+//	CarrylessMultiplyEven(b V) V                          uint64, N even: the product of a[2i] and b[2i], low half first
+//	CarrylessMultiplyOdd(b V) V                           likewise of a[2i+1] and b[2i+1]
 //
 // The widening methods extend each lane first, keep its signedness, and wrap.
 //

@@ -36,7 +36,7 @@ func (r *ref) Methods() []method {
 	if r.Kind == Half {
 		return []method{r.fromHalf()}
 	}
-	return slices.Concat(r.laneWise(), r.conversions(), r.reductions(), r.permutations(), r.widenings())
+	return slices.Concat(r.laneWise(), r.conversions(), r.reductions(), r.permutations(), r.widenings(), r.mixed())
 }
 
 // row returns a row that the table is known to have.

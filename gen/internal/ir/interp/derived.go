@@ -17,10 +17,13 @@ type Derived struct {
 	Result   ir.Kind
 }
 
-// DerivedOn lists the derived operations that the interpreter knows on operands of kind k.
+// DerivedOn lists the derived operations that the interpreter knows whose operands are all of kind k.
 func DerivedOn(k ir.Kind) (known []Derived) {
 	for _, op := range slices.Sorted(maps.Keys(sources[k])) {
 		signature := reflect.TypeOf(sources[k][op])
+		if signature.In(0) != signature.In(min(1, signature.NumIn()-1)) {
+			continue
+		}
 		result := ir.Bool
 		for result.String() != signature.Out(0).Name() {
 			result++
@@ -36,7 +39,8 @@ type functions map[ir.Op]any
 // sources holds the derived operations that a target might have an instruction for.
 var sources = map[ir.Kind]functions{
 	ir.Int8: integers[int8](), ir.Int16: integers[int16](), ir.Int32: integers[int32](), ir.Int64: integers[int64](),
-	ir.Uint8: integers[uint8](), ir.Uint32: integers[uint32](), ir.Uint64: integers[uint64](), ir.Float64: floats[float64](),
+	ir.Uint32: integers[uint32](), ir.Uint64: integers[uint64](), ir.Float64: floats[float64](),
+	ir.Uint8:   integers[uint8]().with(functions{ir.GaloisAffine: scalar.GaloisFieldAffineTransform}),
 	ir.Uint16:  integers[uint16]().with(functions{"Float16ToFloat32": scalar.Float16ToFloat32, "BFloat16ToFloat32": scalar.BFloat16ToFloat32}),
 	ir.Float32: floats[float32]().with(functions{"Float32ToFloat16": scalar.Float32ToFloat16, "Float32ToBFloat16": scalar.Float32ToBFloat16}),
 }

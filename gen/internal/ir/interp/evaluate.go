@@ -144,6 +144,21 @@ func (r *run) moved(v *ir.Value) func(i int) uint64 {
 	case ir.Compress:
 		a = kept(a, r.mask(v, 1))
 		return func(i int) uint64 { return from(a, uint64(i), zero) }
+	case ir.Expand:
+		mask := r.mask(v, 1)
+		return func(i int) uint64 { return truth(mask[i]) & a[len(kept(a[:i], mask))] }
+	case ir.CarrylessPairs:
+		return func(i int) uint64 {
+			return r.primitive(v, []ir.Op{ir.CarrylessLow, ir.CarrylessHigh}[i%2], k, a[i&^1+v.Int], b[i&^1+v.Int])
+		}
+	case ir.MatrixBytes:
+		return func(i int) uint64 {
+			var matrix uint64
+			for j, row := range b[i&^7:][:8] {
+				matrix |= row << (8 * j)
+			}
+			return ir.MatrixTimesByte(matrix, a[i])
+		}
 	case ir.FromBits:
 		return func(i int) uint64 { return -(a[0] >> i & 1) }
 	case ir.MulHalves:

@@ -146,8 +146,12 @@ func (r *run) write(v *ir.Value) {
 		live = r.mask(v, 2)
 	}
 	for i, bits := range stored {
+		offset := i * t.Kind.Size()
+		if v.Op == ir.Scatter {
+			offset = v.Int * int(v.Args[2].Kind().Extend(r.arg(v, 2)[i]))
+		}
 		if live == nil || live[i] {
-			encode(r.bytes(v, i*t.Kind.Size(), t.Kind.Size()), bits)
+			encode(r.bytes(v, offset, t.Kind.Size()), bits)
 		}
 	}
 }

@@ -3,12 +3,23 @@
 package avx2
 
 import (
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/target/x86"
 )
 
-// Target is AVX2.
-var Target target.Target = x86.New(target.Traits{
-	Name: "avx2", Arch: "amd64", VectorBytes: 32, VectorRegisters: 16, BlockBytes: 16,
-	MaskBits: true, Streams: true, SlowDivider: true, OverflowsDown: true,
-})
+var (
+	// Target is AVX2.
+	Target = variant("")
+	// Carryless also has PCLMULQDQ.
+	Carryless = variant("HasCarrylessMultiply", ir.CarrylessLow, ir.CarrylessHigh, ir.CarrylessPairs)
+	// GaloisField also has GFNI and VPCLMULQDQ.
+	GaloisField = variant("HasGaloisField", ir.CarrylessLow, ir.CarrylessHigh, ir.CarrylessPairs, ir.GaloisAffine)
+)
+
+func variant(needs string, adds ...ir.Op) target.Target {
+	return x86.New(target.Traits{
+		Name: "avx2", Arch: "amd64", Needs: needs, Adds: adds, VectorBytes: 32, VectorRegisters: 16, BlockBytes: 16,
+		MaskBits: true, Streams: true, SlowDivider: true, OverflowsDown: true,
+	})
+}

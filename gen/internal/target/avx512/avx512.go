@@ -1,5 +1,5 @@
 // Package avx512 is the target for x86 CPUs with AVX-512 F, BW, DQ, VL, CD,
-// VBMI, VBMI2, VNNI, VPOPCNTDQ, BITALG and GFNI: Ice Lake, Zen 4 and later.
+// VBMI, VBMI2, VNNI, VPOPCNTDQ, BITALG, GFNI and VPCLMULQDQ: Ice Lake, Zen 4 and later.
 package avx512
 
 import (

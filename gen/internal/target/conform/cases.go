@@ -41,6 +41,8 @@ func Cases() []Case {
 	l.shuffles()
 	l.lanes()
 	l.memory()
+	l.sparse()
+	l.galois()
 	l.programs()
 	l.mixtures()
 	l.fused()

@@ -104,6 +104,16 @@ func (s *scalarizer) expand(v *ir.Value, args []lanes) lanes {
 		return s.permute(v, args[0], args[1])
 	case ir.Compress:
 		return s.compress(args[0], args[1])
+	case ir.Expand:
+		return s.spread(args[0], args[1])
+	case ir.CarrylessPairs:
+		return s.carrylessPairs(v.Int, args[0], args[1])
+	case ir.StoreMasked:
+		s.storeMasked(v.Args[0], args[1], args[2])
+		return nil
+	case ir.Scatter:
+		s.scatter(v, args[1], args[2])
+		return nil
 	case ir.AddGroups, ir.MulAddGroups:
 		return s.addGroups(v.Type, args)
 	case ir.Any, ir.All, ir.Count, ir.First, ir.MaskBits:

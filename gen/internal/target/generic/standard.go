@@ -3,7 +3,9 @@ package generic
 import (
 	"strconv"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // standard spells v with package math or math/bits, if they have it. Go turns
@@ -19,6 +21,9 @@ func (fn *function) standard(v *ir.Value, args []expr) (_ expr, ok bool) {
 	switch v.Op {
 	case ir.Sqrt, ir.Floor, ir.Ceil, ir.Trunc, ir.RoundToEven, "Round":
 		return as(k, ir.Float64, call(fn.pkg.Qualify("math", name), as(ir.Float64, k, args[0]))), true
+	case ir.CarrylessLow, ir.CarrylessHigh:
+		halves, product := terse.If(v.Op == ir.CarrylessHigh, "x, _", "_, x"), fn.pkg.Qualify(gofile.Scalar, "CarrylessMultiply")
+		return call("func("+halves+" uint64) uint64 { return x }", call(product, args...)), true
 	case ir.RotateLeft, ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros:
 		if k != ir.Int && k != ir.Uint {
 			name += strconv.Itoa(k.Bits())

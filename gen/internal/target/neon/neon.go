@@ -21,9 +21,11 @@ var (
 	Target target.Target = variant{}
 	// DotProduct also has sdot and udot. It is for machines where backend.HasDotProduct holds.
 	DotProduct target.Target = variant{dot: true}
+	// Carryless has pmull instead. It is for machines where backend.HasCarrylessMultiply holds.
+	Carryless target.Target = variant{carryless: true}
 )
 
-type variant struct{ dot bool }
+type variant struct{ dot, carryless bool }
 
 var spec = func() *machine.Spec {
 	s := &machine.Spec{StackPointer: "RSP", FrameStart: 8, StackAlign: 16, LoopAlign: 16}
@@ -39,10 +41,20 @@ var spec = func() *machine.Spec {
 }()
 
 func (t variant) Traits() target.Traits {
-	return target.Traits{Name: "neon", Arch: "arm64", Needs: terse.If(t.dot, "HasDotProduct", ""), VectorBytes: vectorBytes, VectorRegisters: 32}
+	traits := target.Traits{Name: "neon", Arch: "arm64", Needs: terse.If(t.dot, "HasDotProduct", ""), VectorBytes: vectorBytes, VectorRegisters: 32}
+	if t.carryless {
+		traits.Needs, traits.Adds = "HasCarrylessMultiply", []ir.Op{ir.CarrylessLow, ir.CarrylessHigh, ir.CarrylessPairs}
+	}
+	return traits
 }
 
-func (variant) Has(v *ir.Value) bool {
+func (t variant) Has(v *ir.Value) bool {
+	switch v.Op {
+	case ir.CarrylessPairs:
+		return t.carryless
+	case ir.GaloisAffine:
+		return target.HasUniformMatrix(v)
+	}
 	if len(v.Args) == 0 {
 		return false
 	}

@@ -67,6 +67,7 @@ const (
 // narrow lanes, and their full forms take or give the upper half of a register.
 const (
 	smull  opcode = 0x0e20c000
+	pmull  opcode = 0x0e20e000
 	smlal  opcode = 0x0e208000
 	smlsl  opcode = 0x0e20a000
 	saddl  opcode = 0x0e200000

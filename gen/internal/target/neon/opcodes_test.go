@@ -53,6 +53,7 @@ func TestEveryOpcodeDecodesAsItsName(t *testing.T) {
 			fcvtzs: "fcvtzs", fcvtns: "fcvtns", fcvtms: "fcvtms", fcvtps: "fcvtps", fcvtas: "fcvtas", scvtf: "scvtf", scvtf | unsigned: "ucvtf",
 		}},
 		{opcode(0).registers(1, 2), "", map[opcode]string{
+			pmull.size(8) | full:                 "pmull2 v1.1q, v2.2d, v0.2d",
 			addv | full:                          "addv b1, v2.16b",
 			ext.field(11, 5) | full:              "ext v1.16b, v2.16b, v0.16b, #5",
 			shrn.right(1, 4):                     "shrn v1.8b, v2.8h, #4",

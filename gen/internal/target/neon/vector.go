@@ -130,6 +130,8 @@ func (n *isa) vector(v *ir.Value) reg {
 		return n.reverseBytes(n.Reg(a), a.Kind().Size())
 	case ir.TrailingZeros:
 		return n.op(clz.on(v.Type), n.reverseBytes(n.op(rbit|full, n.Reg(a)), a.Kind().Size()))
+	case ir.CarrylessPairs:
+		return n.op(pmull.size(8).with(full, v.Int == 1), n.regs(v.Args)...)
 	case ir.Splat, ir.Insert, ir.Shuffle, ir.Permute, ir.Lookup:
 		return n.moveLanes(v)
 	}

@@ -11,6 +11,9 @@ const (
 	onAVX2   trait = 1 << iota // needs no EVEX prefix
 	onAVX512                   // reaches all 32 vector registers, if it uses any
 
+	withCarryless   // needs PCLMULQDQ besides AVX2
+	withGaloisField // needs GFNI besides AVX2
+
 	toGeneral
 	toMask
 	toMemory   // the result may go to memory instead
@@ -92,7 +95,8 @@ var catalog = index([]family{
 	{"VPSLLV VPSRLV VPSRAV VPSHLD", "W", onAVX512},
 	{"VPSHLDV", "W", onAVX512 | overwrites},
 	{"VPROL VPROLV", "D Q", onAVX512},
-	{"VGF2P8AFFINEQB", "", onAVX512}, // never masked, as Bochs gets that wrong
+	{"VGF2P8AFFINEQB", "", onAVX512 | withGaloisField},      // never masked, as Bochs gets that wrong
+	{"VPCLMULQDQ", "", onAVX512 | withCarryless | commutes}, // the even lanes of both, or the odd ones
 
 	{"VPCMPEQ", integers, onAVX2 | commutes},
 	{"VPCMPGT", integers, onAVX2},
@@ -135,7 +139,7 @@ var catalog = index([]family{
 	{"VMOVUPS VMOVSS VMOVSD VMOVD VMOVQ VMOVNTPS", "", both},
 	{"VMOVDQU8 VMOVDQU16 VMOVDQU32 VMOVDQU64", "", onAVX512},
 	{"VMASKMOVPS VMASKMOVPD", "", onAVX2 | noMemory},
-	{"VPCOMPRESS", integers, onAVX512 | noMemory},
+	{"VPCOMPRESS VPEXPAND", integers, onAVX512 | noMemory},
 	{"VPEXTR", integers, general | noMemory | toMemory},
 	{"VPINSRB VPINSRW VPINSRD VPINSRQ", "", both},
 	{"VPBROADCAST", integers, both | noBroadcast},

@@ -2,6 +2,7 @@ package x86
 
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
 
@@ -10,7 +11,7 @@ func (t Target) Has(v *ir.Value) bool {
 	switch v.Op {
 	case toHalf, fromHalf, minNumber, maxNumber, ir.MulHalves, ir.StoreStream, ir.Fence:
 		return true
-	case ir.LoadPart, ir.StorePart, ir.Compress, ir.FromBits:
+	case ir.LoadPart, ir.StorePart, ir.Compress, ir.Expand, ir.FromBits:
 		return t.avx512() // qemu faults on the dead lanes of an AVX2 masked load
 	case ir.Permute:
 		return t.avx512() || v.Kind().Size() == 4
@@ -18,6 +19,14 @@ func (t Target) Has(v *ir.Value) bool {
 		return t.avx512() || v.Args[1].Kind().Size() >= 4
 	case ir.Gather:
 		return v.Kind().Size() >= 4 && (v.Int == 1 || v.Int == 2 || v.Int == 4 || v.Int == 8)
+	case ir.Scatter:
+		return t.avx512() && v.Args[1].Kind().Size() >= 4 && v.Int == v.Args[1].Kind().Size()
+	case ir.CarrylessPairs:
+		return t.knows("VPCLMULQDQ")
+	case ir.MatrixBytes:
+		return t.knows("VGF2P8AFFINEQB")
+	case ir.GaloisAffine:
+		return target.HasUniformMatrix(v)
 	case ir.AddGroups, ir.MulAddGroups:
 		return t.hasGroups(v)
 	case ir.PackSaturated:

@@ -73,10 +73,14 @@ func (s *selector) lowerVector(v *ir.Value) *expr {
 		e = s.permute(v)
 	case ir.Lookup:
 		e = s.lookup(v)
-	case ir.Compress:
+	case ir.CarrylessPairs:
+		e = s.carrylessPairs(v)
+	case ir.MatrixBytes:
+		e = op("VGF2P8AFFINEQB", v.Type.Size(), s.vals(v)...).with(0)
+	case ir.Compress, ir.Expand:
 		// Zero-masking would wait for the old result on Zen 4 and 5.
-		size := v.Type.Size()
-		e = op("VPCOMPRESS"+laneSuffix(v.Kind().Size()), size, s.val(v.Args[0])).under(s.exactMask(v.Args[1], v.Type), zeros(size))
+		size, stem := v.Type.Size(), terse.If(v.Op == ir.Compress, "VPCOMPRESS", "VPEXPAND")
+		e = op(stem+laneSuffix(v.Kind().Size()), size, s.val(v.Args[0])).under(s.exactMask(v.Args[1], v.Type), zeros(size))
 	}
 	if e != nil {
 		return e

@@ -7,6 +7,8 @@
 package x86
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target"
@@ -23,13 +25,20 @@ type Target struct {
 // New is the target with the given traits. With mask registers it uses AVX-512, and otherwise AVX2.
 // If it is given fewer vector registers than there are, it uses the last ones.
 func New(traits target.Traits) Target {
-	return Target{traits, terse.If(traits.MaskRegisters, onAVX512, onAVX2)}
+	set := terse.If(traits.MaskRegisters, onAVX512, onAVX2)
+	if slices.Contains(traits.Adds, ir.CarrylessPairs) {
+		set |= withCarryless
+	}
+	if slices.Contains(traits.Adds, ir.GaloisAffine) { // VPCLMULQDQ comes with it
+		set |= withGaloisField
+	}
+	return Target{traits, set}
 }
 
 // Traits implements [target.Target].
 func (t Target) Traits() target.Traits { return t.traits }
 
-func (t Target) avx512() bool { return t.set == onAVX512 }
+func (t Target) avx512() bool { return t.set.is(onAVX512) }
 
 // knows reports whether the target has an instruction.
 func (t Target) knows(mnemonic string) bool { return catalog[mnemonic].is(t.set) }
@@ -68,6 +77,10 @@ type selector struct {
 // Lower implements [machine.ISA].
 func (s *selector) Lower(v *ir.Value) machine.Reg {
 	s.current = v
+	if v.Op == ir.Scatter {
+		s.scatter(v)
+		return 0
+	}
 	if v.Op.Is(ir.Writes) || v.Op == ir.Fence {
 		s.store(v)
 		return 0
