@@ -145,6 +145,7 @@ const (
 
 	AddPtr        Op = "AddPtr"        // (Ptr, Int64 bytes)
 	Address       Op = "Address"       // (Ptr) as an Int64; stale after a Poll, but distances within one object stay right; if Int is 1, it is only compared with 0
+	LoadMasked    Op = "LoadMasked"    // (address, mask): the lanes where mask is set, and zeros; only for targets with mask registers
 	StoreCompress Op = "StoreCompress" // (address, vector, mask): stores those lanes side by side, and no more
 	StoreStream   Op = "StoreStream"   // as Store, past the caches; the address is aligned to a register
 	Fence         Op = "Fence"         // orders earlier StoreStreams before later stores
@@ -216,7 +217,7 @@ func (op Op) class() Class {
 		return LaneWise | Compares
 	case MulAddGroups, MulHalves, CarrylessPairs:
 		return Commutative
-	case Load, LoadPart, Gather:
+	case Load, LoadPart, LoadMasked, Gather:
 		return Reads
 	case Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream, Scatter:
 		return Writes

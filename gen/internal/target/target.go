@@ -64,6 +64,9 @@ type Traits struct {
 	// MaskRegisters says that masks have registers of their own, and that
 	// LoadPart, StorePart and StoreMasked are cheap at every lane size.
 	MaskRegisters bool
+	// MaskedStoreLane, if not 0, is the least size of lane that one instruction stores
+	// under a mask. That is slow on a page that has never been written, even with no lane set.
+	MaskedStoreLane int
 	// MaskBits says that MaskBits is one instruction, and so Count is cheap.
 	MaskBits bool
 	// Streams says that StoreStream passes the caches by.

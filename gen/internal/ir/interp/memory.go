@@ -116,9 +116,13 @@ func (r *run) read(v *ir.Value) lanes {
 	if v.Op == ir.LoadPart {
 		n = r.partLength(v, v.Type)
 	}
+	var live []bool
+	if v.Op == ir.LoadMasked {
+		live = r.mask(v, 1)
+	}
 	return each(v.Type, func(i int) uint64 {
 		switch {
-		case i >= n:
+		case i >= n, live != nil && !live[i]:
 			return 0
 		case v.Op == ir.Gather:
 			return decode(r.bytes(v, v.Int*int(v.Args[1].Kind().Extend(r.arg(v, 1)[i])), size))

@@ -97,6 +97,8 @@ func (s *selector) lower(v *ir.Value) *expr {
 		return load(v.Type, s.addressOf(v.Args[0]))
 	case ir.LoadPart:
 		return op(maskedMove(v.Type), v.Type.Size(), memory(s.addressOf(v.Args[0]))).under(s.val(v.Args[1]), nil)
+	case ir.LoadMasked:
+		return op(maskedMove(v.Type), v.Type.Size(), memory(s.addressOf(v.Args[0]))).under(s.exactMask(v.Args[1], v.Type), nil)
 	case ir.Gather:
 		return s.gather(v)
 	case ir.Bitcast:
