@@ -19,6 +19,8 @@ func (l *lowering) lowerMemory(v *ir.Value) wide {
 		return l.fromData(v, l.load(address, dataType(v), v.Type.Len()))
 	case ir.LoadPart:
 		return l.fromData(v, l.loadPart(address, dataType(v), l.scalar(v.Args[1])))
+	case ir.LoadMasked:
+		return l.fromData(v, l.loadMasked(address, dataType(v), v.Args[1]))
 	case ir.Gather:
 		k, indices := dataType(v).Kind, l.data(v.Args[1])
 		if gathered, ok := l.gatherAtOnce(address, k, indices, v.Int); ok {

@@ -147,6 +147,14 @@ func (l *lowering) copyPart(address, source *ir.Value, w wide, n *ir.Value) {
 // maxSteeredLanes is the most lanes for which a steered store of each beats a loop over the live ones.
 const maxSteeredLanes = 16
 
+// loadMasked reads the lanes that an old mask has set.
+func (l *lowering) loadMasked(address *ir.Value, whole ir.Type, old *ir.Value) wide {
+	t, m := l.partType(whole), l.pad(l.mask(old, whole.Kind.Size()), false)
+	return makeWide(whole.Lanes, t, func(p int) *ir.Value {
+		return l.emit(ir.LoadMasked, t, ir.Aux{}, l.at(address, p*t.Size()), m.parts[p])
+	})
+}
+
 // storeMasked stores the lanes of w that an old mask has set.
 func (l *lowering) storeMasked(address *ir.Value, w wide, old *ir.Value) {
 	t := w.partType()

@@ -130,7 +130,7 @@ func (it *iteration) gatherNearby(v *ir.Value) *ir.Value {
 	}
 	form := facts.FormOf(at.base)
 	offset, result := b.OpInt(ir.Add, facts.Offset(b, form.Terms), form.Const), &ir.Var{Type: it.wide(v.Type)}
-	it.either([]*ir.Value{b.Op(ir.LessEqual, b.Int64(0), offset), b.Op(ir.LessEqual, offset, b.OpInt(ir.Sub, it.k.rootSize(root), reach))},
+	either(b, []*ir.Value{b.Op(ir.LessEqual, b.Int64(0), offset), b.Op(ir.LessEqual, offset, b.OpInt(ir.Sub, it.k.rootSize(root), reach))},
 		func() { b.Set(result, it.lookUp(at, v.Kind(), at.base, 0, reach)) },
 		func() {
 			b.Block.Unlikely = true

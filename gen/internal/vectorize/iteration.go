@@ -31,6 +31,7 @@ type iteration struct {
 type span struct {
 	t         *ir.Value // the number of the iteration in lane 0
 	count     *ir.Value // of the first lanes that stand for an iteration, as an Int64; nil if all do
+	bits      *ir.Value // if not nil, the lanes that stand for an iteration, as a Uint64
 	head      *ir.Value // if not nil, all lanes are read, but only so many of the first count
 	tail      *ir.Value // likewise, of the last
 	streaming bool
@@ -92,12 +93,13 @@ func (it *iteration) live() *ir.Value {
 		places := it.b.ConstOf(t, func(i int) uint64 { return uint64(terse.If(n == it.head, i, it.lanes-1-i)) })
 		return it.b.Op(ir.Less, places, it.b.Splat(it.b.Convert(t.Kind, n), it.lanes))
 	}
-	if it.count == nil {
-		return nil
+	switch {
+	case it.bits != nil:
+		return it.b.Typed(ir.FromBits, ir.Bool.Vector(it.lanes), it.bits)
+	case it.count != nil:
+		return it.b.Typed(ir.FromBits, ir.Bool.Vector(it.lanes), it.b.Op(ir.Not, it.b.Op(ir.ShiftLeft, it.b.Int(ir.Uint64.Scalar(), -1), it.b.Convert(ir.Uint64, it.count))))
 	}
-	ones := it.b.Int(ir.Uint64.Scalar(), -1)
-	bits := it.b.Op(ir.Not, it.b.Op(ir.ShiftLeft, ones, it.b.Convert(ir.Uint64, it.count)))
-	return it.b.Typed(ir.FromBits, ir.Bool.Vector(it.lanes), bits)
+	return nil
 }
 
 // draft stands for a variable until the pass is over.

@@ -219,9 +219,12 @@ func (it *iteration) loadField(a *access, field ir.Type, offset int64) *ir.Value
 	t := unit.Vector(int((int64(it.lanes-1)*step + w.hi - w.lo) / size))
 	address := it.windowAddress(a, w)
 	var wide *ir.Value
-	if it.count == nil {
+	switch {
+	case it.bits != nil:
+		wide = b.Typed(ir.LoadMasked, t, address, it.live())
+	case it.count == nil:
 		wide = b.Emit(ir.Load, t, ir.Aux{Unbounded: a.v.Unbounded}, address)
-	} else {
+	default:
 		wide = b.Typed(ir.LoadPart, t, address, b.OpInt(ir.Add, facts.Times(b, it.count, step/size), (w.hi-w.lo-step)/size))
 	}
 	units := field.Size() / int(size)
@@ -290,6 +293,8 @@ func (it *iteration) store(w *window) {
 	b.Pos = w.cells[0].v.Pos
 	address := it.windowAddress(w.cells[0].access, w)
 	switch {
+	case w.whole() && it.bits != nil:
+		b.Op(ir.StoreMasked, address, wide, it.live())
 	case w.whole() && it.count != nil:
 		b.Op(ir.StorePart, address, wide, facts.Times(b, it.count, int64(perStep)))
 	case w.whole() && it.streaming:
@@ -297,7 +302,7 @@ func (it *iteration) store(w *window) {
 	case w.whole():
 		b.Op(ir.Store, address, wide)
 	case w.stream.packed:
-		b.Op(ir.StoreCompress, address, wide, it.toMemory(it.spread(masks[0], wide.Type)))
+		it.unlessIdlePage(w, address, masks[:1], func() { b.Op(ir.StoreCompress, address, wide, it.toMemory(it.spread(masks[0], wide.Type))) })
 	default:
 		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
 			index, lane, _ := owner(i)
@@ -306,7 +311,7 @@ func (it *iteration) store(w *window) {
 		if it.k.blends(w) {
 			it.blend(address, wide, mask)
 		} else {
-			b.Op(ir.StoreMasked, address, wide, mask)
+			it.unlessIdlePage(w, address, masks, func() { b.Op(ir.StoreMasked, address, wide, mask) })
 		}
 	}
 }

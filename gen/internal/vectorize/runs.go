@@ -203,12 +203,11 @@ func (it *iteration) check(v *ir.Value) {
 		// The lanes between two that are in range are so too, unless they wrap.
 		conds = append(conds, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Add, it.distance(r), 1<<48)), 1<<49))
 	}
-	it.either(conds, func() {}, func() { it.otherwise(v.Args[1], test) })
+	either(b, conds, func() {}, func() { it.otherwise(v.Args[1], test) })
 }
 
 // either runs what usual builds if all the conditions hold, with a branch for each.
-func (it *iteration) either(conds []*ir.Value, usual, rare func()) {
-	b := it.b
+func either(b *ir.Builder, conds []*ir.Value, usual, rare func()) {
 	failed, join := b.NewBlock(), b.NewBlock()
 	for i := 0; i < len(conds); i++ {
 		if conds[i].Op == ir.And {
@@ -235,7 +234,7 @@ func (it *iteration) loadApart(v *ir.Value) *ir.Value {
 	conds := []*ir.Value{r.ok, b.Op(ir.All, it.spread(it.masks[v.Block], ir.Bool.Vector(it.lanes)))}
 	place := func(lane int) int { return lane >> r.shift * int(r.step/size) }
 	result := &ir.Var{Type: it.wide(v.Type)}
-	it.either(conds, func() {
+	either(b, conds, func() {
 		switch {
 		case r.stride != nil:
 			b.Set(result, it.loadInTurn(indexed{base: r.first, stride: it.distance(r)}, v.Type))

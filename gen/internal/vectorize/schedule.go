@@ -177,7 +177,7 @@ func (p *plan) mainStage() stage {
 	wide := 1
 	switch {
 	case !p.canWiden():
-	case p.cost > middleCost || p.eventful || nested || p.latency() >= facts.LongChain:
+	case p.cost > middleCost || p.eventful || nested || slices.ContainsFunc(p.windows, p.mayStoreNothing) || p.latency() >= facts.LongChain:
 		wide = factor
 	case p.traits.VectorBytes == 16:
 		wide = min(factor, 2) // so that loads and stores can go in pairs

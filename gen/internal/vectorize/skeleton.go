@@ -22,6 +22,7 @@ type skeleton struct {
 	folded      map[*carried]*ir.Var // and their total
 	done        *ir.Var              // the number of iterations that have run, as a Uint64
 	total       *ir.Var              // and the number that vector code may run
+	written     map[*window]*ir.Var  // the address of the last masked store that had a lane set
 	budget      *ir.Var              // the turns of inner loops that a pass may take
 	apart       *ir.Value            // whether an iteration may run twice
 
@@ -54,6 +55,10 @@ func (p *plan) build() {
 	entering := make([]*ir.Var, len(phis))
 	for i, phi := range phis {
 		entering[i] = b.NewVar(phi.Args[0])
+	}
+	k.written = map[*window]*ir.Var{}
+	for _, w := range p.windows {
+		k.written[w] = b.NewVar(b.Int64(0))
 	}
 	k.budget = b.NewVar(b.Int64(firstBudget))
 	guard, scalar := b.NewBlock(), b.NewBlock()

@@ -37,7 +37,7 @@ func (k *skeleton) leave(end *ir.Block) {
 
 // runsAll reports whether vector code runs every iteration, once the guard has passed.
 func (k *skeleton) runsAll() bool {
-	return k.limitless && !k.eventful && k.masksTail() && !k.reorders()
+	return k.limitless && !k.eventful && k.masksTail() && !k.reorders() && (k.shiftsTail() || len(k.pagedWindows()) == 0)
 }
 
 // remaining is the number of iterations that vector code has yet to run.
@@ -134,7 +134,7 @@ func (k *skeleton) stage(s stage, copies []*partials, streaming bool, giveUp *ir
 	b.Pos = k.loop.Header.Pos
 	return b.Repeat(func() *ir.Value {
 		if s.partial {
-			k.partialPass(s.lanes, b.OpInt(ir.Min, k.remaining(), int64(s.lanes)), copies[0], giveUp)
+			k.maskedTail(s.lanes, copies[0], giveUp)
 			return k.fits(s)
 		}
 		if stepsBack {
