@@ -7,10 +7,12 @@ import (
 	"github.com/lanes/lanes/bench/internal/trial"
 	"github.com/lanes/lanes/bench/suite/arrays"
 	"github.com/lanes/lanes/bench/suite/examples"
+	"github.com/lanes/lanes/bench/suite/hard"
 	"github.com/lanes/lanes/bench/suite/kernels"
 	"github.com/lanes/lanes/bench/suite/loops"
 	"github.com/lanes/lanes/bench/suite/methods"
 	"github.com/lanes/lanes/bench/suite/neon"
+	"github.com/lanes/lanes/bench/suite/untouched"
 )
 
 func otherSuites() []suite {
@@ -29,6 +31,10 @@ func otherSuites() []suite {
 		{name: "examples", about: "ten examples against Go, C and archsimd", cases: examples.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true},
 		{name: "loops", about: "twenty untuned loops against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "hard", about: "loops and data on which vector code easily loses", cases: hard.Cases, against: roles{trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "untouched", about: "stores to memory that was never written", cases: untouched.Cases, against: roles{trial.Plain},
 			sizes: own, fixedSize: true},
 		{name: "programs", about: "the other examples against independent implementations", cases: examples.Programs, against: roles{trial.Peer},
 			sizes: own, fixedSize: true},

@@ -114,6 +114,8 @@ func targets(b backend.Backend) []report.Target {
 		{Name: "examples × archsimd", Suites: in("examples"), Figure: speedup(trial.Archsimd), Mean: none, Each: 1},
 		{Name: "examples and loops × plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain), Mean: 15, Each: none},
 		{Name: "examples and loops × clang", Suites: in("examples", "loops"), Figure: speedup(trial.Clang), Mean: 2, Each: none},
+		{Name: "hard loops × their source", Suites: in("hard"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
+		{Name: "untouched memory × plain Go", Suites: in("untouched"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "programs × independent implementation", Suites: in("programs"), Figure: speedup(trial.Peer), Mean: none, Each: 2},
 		{Name: "NEON cycles ÷ clang's (an estimate)", Suites: in("neon"), Figure: slowdown(trial.Clang), Cost: true, Mean: none, Each: 1.15},
 	}
