@@ -155,6 +155,11 @@ func (t *translator) translateBlock(block *ssa.BasicBlock) {
 	phis := phisOf(block)
 	if j := t.frame.joins[block]; j != nil {
 		t.Block = j.block
+		// After a branch that has folded, variables keep the constants that they had before it.
+		if preds := j.block.Preds; len(preds) == 1 && preds[0].Exit == ir.Jump {
+			t.Block = preds[0]
+			t.Block.Unlink(j.block)
+		}
 		values, before := aggregate{}, t.Pos
 		for i, phi := range phis {
 			t.moveTo(phi.Pos())

@@ -31,6 +31,9 @@ const (
 
 // Program translates the kernels of one package. It is safe for concurrent use.
 type Program struct {
+	// MaxOperations starts as the constant of that name.
+	MaxOperations int
+
 	pkg *source.Package
 
 	mutex     sync.Mutex
@@ -50,7 +53,7 @@ type instance struct {
 // New prepares to translate the kernels of pkg.
 func New(pkg *source.Package) *Program {
 	p := &Program{
-		pkg: pkg, ssa: ssa.NewProgram(pkg.Fset, ssa.InstantiateGenerics|ssa.GlobalDebug),
+		MaxOperations: MaxOperations, pkg: pkg, ssa: ssa.NewProgram(pkg.Fset, ssa.InstantiateGenerics|ssa.GlobalDebug),
 		shapes: map[*ssa.Function]*shape{}, instances: map[instance]*ssa.Function{},
 		bodies: map[instance]*ir.Func{}, inits: map[*types.Var]ast.Expr{},
 	}
@@ -182,7 +185,7 @@ func (p *Program) translate(name string, fn *ssa.Function) (*ir.Func, error) {
 	}
 }
 
-func (t *translator) tooLarge() bool { return max(t.steps, t.f.NumValues) > MaxOperations }
+func (t *translator) tooLarge() bool { return max(t.steps, t.f.NumValues) > t.MaxOperations }
 
 // function translates fn as the whole of t.f.
 func (t *translator) function(fn *ssa.Function) {
