@@ -2,12 +2,12 @@
 package compile
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 
-	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
@@ -34,6 +34,7 @@ type Report struct {
 	Target     string
 	Vectorized bool // it is, holds or lies within vector code
 	Text       string
+	Gain       float64 // its estimated speed-up over scalar code, if its iterations are the lanes
 }
 
 // Refusal is a reason why a kernel is not compiled.
@@ -61,8 +62,9 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 			vectorize.OrderSums(r.Portable)
 		}
 	}
-	flatten.Func(flat)
-	opt.BeforeVectors(flat)
+	if err := pass.Run(flat, commonPasses...); err != nil {
+		return nil, fmt.Errorf("compiling %s: %w", f.Name, err)
+	}
 	r.Faults = numberFaults(flat)
 
 	var distinct []*ir.Func
@@ -72,14 +74,10 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 			continue
 		}
 		native := flat.Clone()
-		loops := vectorize.Loops(native, t.Traits())
-		if err := judge(native, loops); err != nil {
-			return nil, err
-		}
-		if t.Traits().Adds == nil {
-			r.Loops = append(r.Loops, reports(f, t, loops)...)
-		}
-		if err := r.lower(native, lib, t); err != nil {
+		if err := pass.Run(native, r.targetPasses(lib, t)...); err != nil {
+			if _, refused := errors.AsType[*Refusal](err); refused {
+				return nil, err
+			}
 			return nil, fmt.Errorf("compiling %s for %s: %w", f.Name, t.Traits().Name, err)
 		}
 		distinct, r.Native, r.Results = append(distinct, native), append(r.Native, native), native.Results

@@ -3,9 +3,9 @@ package compile
 import (
 	"sync"
 
-	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
@@ -23,8 +23,9 @@ var prepared sync.Map
 func prepare(portable *ir.Func) (*vectorize.Body, error) {
 	once, _ := prepared.LoadOrStore(portable, sync.OnceValues(func() (*vectorize.Body, error) {
 		f := portable.Clone()
-		flatten.Func(f)
-		opt.Definition(f)
+		if err := pass.Run(f, flattening, opt.Definition); err != nil {
+			return nil, err
+		}
 		return vectorize.NewBody(f)
 	}))
 	return once.(func() (*vectorize.Body, error))()

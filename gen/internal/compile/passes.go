@@ -1,31 +1,58 @@
 package compile
 
 import (
+	"cmp"
+
+	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/legalize"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/vectorize"
 )
 
-// lower takes vectorised code the rest of the way.
-func (r *Result) lower(f *ir.Func, lib Library, t target.Target) error {
-	sure := func(pass func(*ir.Func)) func(*ir.Func) error {
-		return func(f *ir.Func) error { pass(f); return nil }
+// This file is the whole pipeline. Package opt lists the members of its groups,
+// and package pass says how to print the code after a pass, or to switch one off.
+
+var flattening = pass.Always("flatten", flatten.Func).Needed()
+
+// commonPasses take portable code as far as it is the same for all targets.
+var commonPasses = []pass.Pass{flattening, opt.BeforeVectors}
+
+// targetPasses take it the rest of the way, to legal code.
+func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
+	fallible := func(name string, run func(*ir.Func) error) pass.Pass {
+		return pass.Pass{Name: name, Required: true, Run: func(f *ir.Func) (bool, error) {
+			if err := run(f); err != nil {
+				return false, err
+			}
+			return true, f.Verify()
+		}}
 	}
-	for _, pass := range []func(*ir.Func) error{
-		(*ir.Func).Verify,
-		sure(opt.AfterVectors),
-		func(f *ir.Func) error { return expandDerived(f, lib, t) },
-		sure(func(f *ir.Func) { opt.BeforeLegal(f, t.Traits()) }),
-		sure(addPolls),
-		func(f *ir.Func) error { lowerChecks(f, r.Faults); return f.Verify() },
-		func(f *ir.Func) error { return legalize.Func(f, t) },
-		sure(opt.AfterLegal),
-		(*ir.Func).Verify,
-	} {
-		if err := pass(f); err != nil {
-			return err
+	return []pass.Pass{
+		fallible("vectorize", func(f *ir.Func) error { return r.vectorize(f, t) }),
+		opt.AfterVectors,
+		fallible("derived", func(f *ir.Func) error { return expandDerived(f, lib, t) }),
+		opt.BeforeLegal(t.Traits()),
+		pass.Always("polls", addPolls).Needed(),
+		pass.Always("checks", func(f *ir.Func) { lowerChecks(f, r.Faults) }).Needed(),
+		fallible("legalize", func(f *ir.Func) error { return legalize.Func(f, t) }),
+		opt.Polish,
+		fallible("verify", func(*ir.Func) error { return nil }),
+	}
+}
+
+// vectorize runs the vectoriser, and notes or refuses what becomes of the loops.
+func (r *Result) vectorize(f *ir.Func, t target.Target) error {
+	loops := vectorize.Loops(f, t.Traits())
+	if t.Traits().Adds == nil {
+		r.Loops = append(r.Loops, reports(f, t, loops)...)
+	}
+	for _, l := range loops {
+		if l.Demanded && !l.Vectorized && (!l.NeedsReorder || f.Reorder) {
+			return &Refusal{cmp.Or(l.Cause, l.Pos), "the loop under //lanes:vectorize cannot run in the lanes: " + l.Text}
 		}
 	}
-	return nil
+	return judge(f, loops)
 }

@@ -51,8 +51,11 @@ func Rotate(f *ir.Func) {
 		header := l.Header
 		region := []*ir.Block{header}
 		for _, succ := range slices.Clone(header.Succs) {
-			header.SplitEdge(succ).Pos = header.Pos
+			// The block within the loop will be its header.
+			edge := header.SplitEdge(succ)
+			edge.Pos, edge.Vectorize = header.Pos, header.Vectorize && l.Contains(succ)
 		}
+		header.Vectorize = false
 		f.Seal(region)
 		enterCopy(l.Preheader(), header, f.CopyRegion(region), incoming(header, l.Preheader()))
 	}

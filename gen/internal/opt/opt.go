@@ -1,110 +1,83 @@
 // Package opt improves flat code without changing a bit of what it computes.
-// Each exported function is a list of passes, for one place in the pipeline.
+// This file lists its passes, for each place in the pipeline.
 package opt
 
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
 )
+
+var (
+	settling   = pass.Always("settle", settle)
+	hoisting   = pass.Always("hoist", hoist)
+	sharing    = pass.New("share", shareValues)
+	addressing = pass.Always("addresses", arrangeAddresses)
+	tidying    = pass.Group("tidy", settling, hoisting)
+	flattening = pass.New("ifconvert", func(f *ir.Func) bool { return flattenBranches(f) || mergeArms(f) }, settling).Repeated()
+)
+
+// Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.
+var Definition = pass.Group("simplify",
+	pass.Always("rotate", Rotate), // first, as shared values would each need a Phi
+	settling,
+	pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated(),
+	pass.New("locals", promoteLocals, settling),
+	flattening,
+).Needed()
 
 // BeforeVectors brings loops into the few shapes that the vectoriser knows. It
 // drops a check only if it can never fail or repeats an earlier one, since
 // checks are how the vectoriser learns where it may load.
-func BeforeVectors(f *ir.Func) {
-	Definition(f)
-	if divided := divideCounters(f); joinBytes(f) || divided {
-		settle(f)
-	}
-	hoist(f)
-	if peelFirst(f) {
-		settle(f)
-		flattenAll(f)
-		hoist(f)
-	}
-	if unswitch(f) {
-		Tidy(f)
-	}
-	if compareOnEdges(f) {
-		settle(f)
-	}
-	if straightenRecurrences(f) {
-		Tidy(f)
-	}
-	for carryElements(f) {
-		settle(f)
-	}
-	if narrow(f) {
-		Tidy(f)
-	}
-	if assumeSmall(f) {
-		Tidy(f)
-	}
-	expectWholeParts(f)
-	shareValues(f)
-	extendAfterLoops(f)
-}
-
-// Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.
-func Definition(f *ir.Func) {
-	Rotate(f) // first, as shared values would each need a Phi
-	settle(f)
-	for unroll(f, unrolledTrips) {
-		settle(f)
-	}
-	if promoteLocals(f) {
-		settle(f)
-	}
-	flattenAll(f)
-}
-
-func flattenAll(f *ir.Func) {
-	for flattenBranches(f) || mergeArms(f) {
-		settle(f)
-	}
-}
-
-// Tidy simplifies freshly built code, and hoists what it can.
-func Tidy(f *ir.Func) {
-	settle(f)
-	hoist(f)
-}
+var BeforeVectors = pass.Group("canonical",
+	Definition,
+	pass.New("counters", divideCounters, settling),
+	pass.New("words", joinBytes, settling),
+	hoisting,
+	pass.New("peel", peelFirst, settling, flattening, hoisting),
+	pass.New("unswitch", unswitch, tidying),
+	pass.New("edges", compareOnEdges, settling),
+	pass.New("recurrences", straightenRecurrences, tidying),
+	pass.New("elements", carryElements, settling).Repeated(),
+	pass.New("narrow", narrow, tidying),
+	pass.New("assume", assumeSmall, tidying),
+	pass.Always("parts", expectWholeParts),
+	sharing,
+	pass.Always("extensions", extendAfterLoops),
+).Needed()
 
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
-func AfterVectors(f *ir.Func) {
-	if unroll(f, vectorTrips) {
-		settle(f)
-	}
-	if sinkShuffles(f) {
-		settle(f)
-	}
-	if applyConditions(f) {
-		settle(f)
-	}
-	if narrow(f) {
-		settle(f)
-	}
-}
+var AfterVectors = pass.Group("cleanup",
+	pass.New("unrollvectors", func(f *ir.Func) bool { return unroll(f, vectorTrips) }, settling),
+	pass.New("shuffles", sinkShuffles, settling),
+	pass.New("conditions", applyConditions, settling),
+	pass.New("narrowvectors", narrow, settling),
+)
 
 // BeforeLegal overlaps iterations, and prepares addresses and promises for instruction selection.
-func BeforeLegal(f *ir.Func, traits target.Traits) {
-	reduceDivisions(f)
-	if traits.SlowDivider {
-		relieveDivider(f)
-	}
-	Tidy(f)
-	pipeline(f, traits.VectorBytes)
-	arrangeAddresses(f)
-	markInRange(f)
+func BeforeLegal(traits target.Traits) pass.Pass {
+	return pass.Group("prepare",
+		pass.Always("divisions", reduceDivisions),
+		pass.Always("divider", func(f *ir.Func) {
+			if traits.SlowDivider {
+				relieveDivider(f)
+			}
+		}),
+		tidying,
+		pass.Always("pipeline", func(f *ir.Func) { pipeline(f, traits.VectorBytes) }),
+		addressing,
+		pass.Always("inrange", markInRange),
+	)
 }
 
-// AfterLegal shares and hoists what legalising added. Legal code stays legal.
-func AfterLegal(f *ir.Func) {
-	arrangeAddresses(f)
-	shareValues(f)
-	hoist(f)
-	shareValues(f)
-	sink(f)
-}
+// Polish shares and hoists what legalising added. Legal code stays legal.
+var Polish = pass.Group("polish", addressing, sharing, hoisting, sharing, pass.Always("sink", sink))
+
+// AfterLegal runs [Polish].
+func AfterLegal(f *ir.Func) { pass.Must(f, Polish) }
+
+// Tidy simplifies freshly built code, and hoists what it can.
+func Tidy(f *ir.Func) { pass.Must(f, tidying) }
 
 // settleRounds bounds the rounds of settle, so that time stays linear.
 const settleRounds = 6

@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/internal/lanetest"
 )
@@ -48,9 +49,9 @@ func overElements(body func(b *ir.Builder, word *ir.Value) *ir.Value) *ir.Func {
 
 func optimised(f *ir.Func) *ir.Func {
 	f = f.Clone()
-	opt.BeforeVectors(f)
-	opt.AfterVectors(f)
-	opt.BeforeLegal(f, target.Traits{VectorBytes: 16, SlowDivider: true})
+	pass.Must(f, opt.BeforeVectors)
+	pass.Must(f, opt.AfterVectors)
+	pass.Must(f, opt.BeforeLegal(target.Traits{VectorBytes: 16, SlowDivider: true}))
 	return f
 }
 

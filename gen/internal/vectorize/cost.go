@@ -26,9 +26,12 @@ const (
 
 // gains reports whether vector code is likely to beat scalar code.
 func (p *plan) gains() bool {
-	if !p.mayGuess() {
-		return true // the library knows best, and a fixed order needs vectors
-	}
+	// The library knows best, and a fixed order needs vectors.
+	return !p.mayGuess() || slices.ContainsFunc(slices.Collect(p.values), (*ir.Value).HasVectors) || p.gain() > 1
+}
+
+// gain is the estimated speed-up over scalar code.
+func (p *plan) gain() float64 {
 	scalar, vector := float64(loopCost), 0.0
 	u := p.uses
 	for _, b := range p.blocks {
@@ -42,9 +45,6 @@ func (p *plan) gains() bool {
 			scalar += times * branchCost
 		}
 		for _, v := range p.valuesOf(b) {
-			if v.Type.IsVector() {
-				return true
-			}
 			scalar += times * p.scalarCost(u, v)
 			vector += passes * p.laneCost(v)
 		}
@@ -52,7 +52,7 @@ func (p *plan) gains() bool {
 	for _, w := range p.windows {
 		vector += p.maskingCost(w)
 	}
-	return vector < scalar
+	return scalar / max(vector, vectorCost/float64(p.lanes))
 }
 
 func (p *plan) scalarCost(u usage, v *ir.Value) float64 {

@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/target/avx2"
@@ -53,7 +54,7 @@ func eachKernel(t *testing.T, dir string, check func(t *testing.T, f *ir.Func)) 
 // vectorized is a copy of flat code after the vectoriser, and what became of its loops.
 func vectorized(t *testing.T, f *ir.Func, traits target.Traits) (*ir.Func, []vectorize.Outcome) {
 	f = f.Clone()
-	opt.BeforeVectors(f)
+	pass.Must(f, opt.BeforeVectors)
 	outcomes := vectorize.Loops(f, traits)
 	require.NoError(t, f.Verify())
 	require.NotEmpty(t, outcomes)

@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
 )
 
 const page = 4096
@@ -57,7 +58,7 @@ func TestVectorCodeTouchesOnlyThePagesThatTheSourceDoes(t *testing.T) {
 			if traits.MaskRegisters {
 				require.Equal(t, commentAt(t, f, outcomes[0].Pos) == "vector", outcomes[0].Vectorized, outcomes[0].Text)
 			}
-			opt.AfterVectors(vector)
+			pass.Must(vector, opt.AfterVectors)
 			rapid.Check(t, func(t *rapid.T) {
 				// Both x and raw start with n bytes that are not zero.
 				n := rapid.OneOf(rapid.IntRange(0, 3), rapid.IntRange(0, 700)).Draw(t, "n")

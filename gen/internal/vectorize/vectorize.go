@@ -32,6 +32,10 @@ type Outcome struct {
 	NeedsReorder bool
 	// Declined says that it could be vectorised, but would then be slower.
 	Declined bool
+	// Demanded says that the user has asked to have its iterations in the lanes.
+	Demanded bool
+	// Gain is the estimated speed-up over scalar code, if its iterations are the lanes.
+	Gain float64
 }
 
 // obstacle is why a loop must stay sequential, in the user's terms. Any advice follows a semicolon.
@@ -71,7 +75,7 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		if l.Header.Unlikely {
 			continue // it runs only on the way to a panic
 		}
-		o := &Outcome{Pos: l.Header.Pos}
+		o := &Outcome{Pos: l.Header.Pos, Demanded: l.Header.Vectorize}
 		outcomes[l] = o
 		for v := range l.Values {
 			o.HasVectors = o.HasVectors || v.Type.IsVector()
@@ -79,6 +83,9 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		p, err := newPlan(l, nest, dom, traits)
 		// An inner loop that rests on a steady variable gives way to any plan for this one.
 		prevails := func(inner *ir.Loop) bool {
+			if l.Header.Vectorize || isOrHoldsDemanded(inner) {
+				return !l.Header.Vectorize
+			}
 			return busy[inner] && (err != nil || !p.beatsInnerLoops() && (plans[inner] == nil || plans[inner].dependence == nil))
 		}
 		if slices.ContainsFunc(l.Children, prevails) {
@@ -90,13 +97,13 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 			busy[l] = len(l.Reordered()) > 0
 			continue
 		}
-		if !p.gains() && !slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) {
+		if !p.gains() && !l.Header.Vectorize && !slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) {
 			o.Text, o.Declined = "scalar code, which is faster here than moving lanes one by one", true
 			overrule(l, Outcome{Declined: true, Text: "scalar code, as is the loop around it"})
 			continue
 		}
 		plans[l], busy[l] = p, true
-		o.Vectorized, o.Text = true, p.describe()
+		o.Vectorized, o.Text, o.Gain = true, p.describe(), p.gain()
 		overrule(l, Outcome{Vectorized: true, Text: "runs for all the lanes of the loop around it"})
 	}
 	var report []Outcome
@@ -200,4 +207,8 @@ func (p *plan) loadsApart(sort func(load *ir.Value) bool) bool {
 		}
 	}
 	return false
+}
+
+func isOrHoldsDemanded(l *ir.Loop) bool {
+	return l.Header.Vectorize || slices.ContainsFunc(l.Children, isOrHoldsDemanded)
 }
