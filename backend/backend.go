@@ -69,7 +69,7 @@ func init() {
 	if warning != "" {
 		_, _ = os.Stderr.WriteString(warning) // Not fmt, which every program would then link.
 	}
-	choice.Current = uint8(chosen)
+	choice.Choose(uint8(chosen))
 }
 
 // choose returns the back end that request names if it is supported, and

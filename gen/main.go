@@ -34,8 +34,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/generate"
+	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
 
@@ -82,7 +82,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return badUsage
 	}
 
-	result, err := generate.Package(cmp.Or(flags.Arg(0), "."), terse.If(*noTests, emit.Mentioned, emit.Tested))
+	result, err := generate.Package(cmp.Or(flags.Arg(0), "."), terse.If(*noTests, rewrite.Mentioned, rewrite.Tested))
 	if err != nil {
 		say(stderr, "%v", err)
 		return failure
@@ -91,9 +91,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case result.Idle:
 		say(stderr, "note: this package has no //lanes:kernel or //lanes:types directive")
 	case *explain:
-		report(stdout, result.Loops, "")
+		report(stdout, result.Notes, "")
 	default:
-		report(stderr, slices.DeleteFunc(result.Loops, func(l generate.Loop) bool { return l.Vectorized }), "note: ")
+		report(stderr, slices.DeleteFunc(result.Notes, func(l generate.Note) bool { return l.Vectorized }), "note: ")
 	}
 	finish := result.Apply
 	if *check {
@@ -107,9 +107,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 // report prints a line for each loop, and names together the back ends for which it is the same.
-func report(w io.Writer, loops []generate.Loop, label string) {
-	var order []generate.Loop
-	targets := map[generate.Loop][]string{}
+func report(w io.Writer, loops []generate.Note, label string) {
+	var order []generate.Note
+	targets := map[generate.Note][]string{}
 	for _, l := range loops {
 		target := l.Target
 		if l.Target = ""; targets[l] == nil {
@@ -119,11 +119,15 @@ func report(w io.Writer, loops []generate.Loop, label string) {
 			targets[l] = append(targets[l], target)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b generate.Loop) int {
+	slices.SortStableFunc(order, func(a, b generate.Note) int {
 		return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename), a.Position.Offset-b.Position.Offset)
 	})
 	for _, l := range order {
-		say(w, "%v: %s%s (%s): %s", l.Position, label, l.Kernel, strings.Join(targets[l], ", "), l.Text)
+		subject := l.Kernel
+		if names := strings.Join(targets[l], ", "); names != "" {
+			subject += " (" + names + ")"
+		}
+		say(w, "%v: %s%s: %s", l.Position, label, subject, l.Text)
 	}
 }
 

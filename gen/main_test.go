@@ -56,7 +56,7 @@ func TestLifeOfAKernel(t *testing.T) {
 		"main_lanes_other.go", "main_lanes_test.go",
 	}
 	require.Equal(t, all, m.generated())
-	require.Regexp(t, `// main.go:\d+: x\[i\] \*= 2`, m.read("main_lanes_amd64.s"))
+	require.Regexp(t, `#line 12 "main.go" // x\[i\] \*= 2`, m.read("main_lanes_amd64.s"))
 	require.Equal(t, "6\n", m.exec("go", "run", "."))
 	require.Regexp(t, `^main.go:11:2: Double \(avx512`, m.gen(success, "-check", "-explain"))
 
@@ -165,7 +165,9 @@ func mixed(x []uint32) {
 	}
 }
 `})
-	require.Regexp(t, `^a.go:8:2: note: Mixed \(.*\): stays sequential: .+\n$`, m.gen(success))
+	require.Regexp(t, `^a.go:8:2: note: Mixed: stays sequential: .+
+a.go:8:2: note: Mixed: this is the kernel's main loop, and it has no vector code; only lesser parts have, such as line 5
+$`, m.gen(success))
 }
 
 func TestAwkwardNamesAndConstraints(t *testing.T) {

@@ -8,6 +8,7 @@ package main
 import (
 	_ "github.com/lanes/lanes/backend"
 	_ "github.com/lanes/lanes/support"
+	_ "github.com/lanes/lanes/support/baked"
 	_ "github.com/lanes/lanes/support/kerneltest"
 	_ "github.com/lanes/lanes/vec"
 )

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // A Bound is an index or slice bound. Its sign shows in a panic's message.
@@ -31,61 +32,84 @@ func withLength(err runtime.Error) runtime.Error {
 	return runtimeError(strings.Replace(err.Error(), "capacity", "length", 1))
 }
 
-// BadIndex returns the error of s[i], where i is out of range for the length n.
-func BadIndex[B Bound](i B, n int64) runtime.Error { return provoke(func() { _ = sized(n)[i] }) }
+// IndexError returns the error of s[i], where i is out of range for the length n.
+func IndexError[B Bound](i B, n int64) runtime.Error { return provoke(func() { _ = sized(n)[i] }) }
 
-// BadHighCap returns the error of s[:high], where high is out of range for the capacity n.
-func BadHighCap[B Bound](high B, n int64) runtime.Error {
+// HighCapError returns the error of s[:high], where high is out of range for the capacity n.
+func HighCapError[B Bound](high B, n int64) runtime.Error {
 	return provoke(func() { _ = sized(n)[:high] })
 }
 
-// BadHighLen is [BadHighCap] for a string or an array.
-func BadHighLen[B Bound](high B, n int64) runtime.Error { return withLength(BadHighCap(high, n)) }
+// HighLenError is [HighCapError] for a string or an array.
+func HighLenError[B Bound](high B, n int64) runtime.Error { return withLength(HighCapError(high, n)) }
 
-// BadLow returns the error of s[low:high], where low is out of range.
-func BadLow[B Bound](low B, high int64) runtime.Error {
+// LowError returns the error of s[low:high], where low is out of range.
+func LowError[B Bound](low B, high int64) runtime.Error {
 	return provoke(func() { _ = sized(high)[low:high] })
 }
 
-// BadMaxCap returns the error of s[::limit], where limit is out of range for the capacity n.
-func BadMaxCap[B Bound](limit B, n int64) runtime.Error {
+// MaxCapError returns the error of s[::limit], where limit is out of range for the capacity n.
+func MaxCapError[B Bound](limit B, n int64) runtime.Error {
 	return provoke(func() { _ = sized(n)[:0:limit] })
 }
 
-// BadMaxLen is [BadMaxCap] for an array.
-func BadMaxLen[B Bound](limit B, n int64) runtime.Error { return withLength(BadMaxCap(limit, n)) }
+// MaxLenError is [MaxCapError] for an array.
+func MaxLenError[B Bound](limit B, n int64) runtime.Error { return withLength(MaxCapError(limit, n)) }
 
-// BadHighOfMax returns the error of s[:high:limit], where high is out of range.
-func BadHighOfMax[B Bound](high B, limit int64) runtime.Error {
+// HighOfMaxError returns the error of s[:high:limit], where high is out of range.
+func HighOfMaxError[B Bound](high B, limit int64) runtime.Error {
 	return provoke(func() { _ = sized(limit)[:high:limit] })
 }
 
-// BadLowOfMax returns the error of s[low:high:limit], where low is out of range.
-func BadLowOfMax[B Bound](low B, high int64) runtime.Error {
+// LowOfMaxError returns the error of s[low:high:limit], where low is out of range.
+func LowOfMaxError[B Bound](low B, high int64) runtime.Error {
 	return provoke(func() { _ = sized(high)[low:high:high] })
 }
 
-// ShortSlice returns the error of converting a slice of length n to an array of length want.
-func ShortSlice[B Bound](want B, n int64) runtime.Error {
+// ConversionError returns the error of converting a slice of length n to an array of length want.
+func ConversionError[B Bound](want B, n int64) runtime.Error {
 	return runtimeError(fill("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", n, want))
 }
 
-// ZeroDivisor returns the error of an integer division by zero.
-func ZeroDivisor() runtime.Error { return provoke(func() { _ = 1 / Var(0) }) }
+// SliceViewError returns the error of unsafe.Slice with a bad length n. The pointer is nil if address is 0.
+func SliceViewError(n, address int64) runtime.Error {
+	return provoke(func() {
+		p, length := badView(n, address)
+		_ = unsafe.Slice(p, length)
+	})
+}
 
-// NegativeShift returns the error of a shift by a negative count.
-func NegativeShift() runtime.Error { return provoke(func() { _ = 1 << Var(-1) }) }
+// StringViewError is [SliceViewError] for unsafe.String.
+func StringViewError(n, address int64) runtime.Error {
+	return provoke(func() {
+		p, length := badView(n, address)
+		_ = unsafe.String(p, length)
+	})
+}
 
-// NilPointer returns the error of following a nil pointer.
-func NilPointer() runtime.Error { return provoke(func() { _ = *Var[*int](nil) }) }
+func badView(n, address int64) (*byte, int64) {
+	if address == 0 {
+		return nil, n
+	}
+	return new(byte), -1
+}
+
+// DivisionError returns the error of an integer division by zero.
+func DivisionError() runtime.Error { return provoke(func() { _ = 1 / Var(0) }) }
+
+// ShiftError returns the error of a shift by a negative count.
+func ShiftError() runtime.Error { return provoke(func() { _ = 1 << Var(-1) }) }
+
+// NilError returns the error of following a nil pointer.
+func NilError() runtime.Error { return provoke(func() { _ = *Var[*int](nil) }) }
 
 type misuse string
 
 func (e misuse) Error() string { return string(e) }
 
-// BadArgument returns the error of a misused vector method. The first %d in
+// ArgumentError returns the error of a misused vector method. The first %d in
 // format, if any, stands for x, and the second for y.
-func BadArgument[B Bound](format string, x B, y int64) error { return misuse(fill(format, x, y)) }
+func ArgumentError[B Bound](format string, x B, y int64) error { return misuse(fill(format, x, y)) }
 
 // fill is fmt.Sprintf for two numbers, without linking fmt into every program.
 func fill[X, Y Bound](format string, x X, y Y) string {

@@ -2,11 +2,7 @@
 // public because that code lives in other modules. Nothing else should call it.
 package support
 
-import (
-	"unsafe"
-
-	"github.com/lanes/lanes/scalar"
-)
+import "unsafe"
 
 // Var returns x. It keeps the Go compiler from treating x as a constant, where
 // that would turn an overflow or a panic into a compile-time error.
@@ -20,19 +16,6 @@ func Select[T any](set bool, a, b T) T {
 	return b
 }
 
-// Truncate is [scalar.Convert] to int or uint, whose size depends on the machine.
-func Truncate[D int | uint, S scalar.Float](x S) D {
-	switch signed, wide := ^D(0) < 0, unsafe.Sizeof(D(0)) == 8; {
-	case signed && wide:
-		return D(scalar.Convert[int64](x))
-	case signed:
-		return D(scalar.Convert[int32](x))
-	case wide:
-		return D(scalar.Convert[uint64](x))
-	}
-	return D(scalar.Convert[uint32](x))
-}
-
 // View returns the memory of s as a slice of as many whole D as it holds.
 func View[D, S any](s []S) []D {
 	var (
@@ -42,3 +25,26 @@ func View[D, S any](s []S) []D {
 	n := uintptr(len(s)) * unsafe.Sizeof(elem) / unsafe.Sizeof(d)
 	return unsafe.Slice((*D)(unsafe.Pointer(unsafe.SliceData(s))), n)
 }
+
+// As returns the memory of x as a D. Code for one instance of a generic kernel
+// uses it where it knows that the two types are alike, and Go does not.
+func As[D, S any](x S) D { return *(*D)(unsafe.Pointer(&x)) }
+
+// Set converts x to the type of the first argument, for a type that has no name where it is needed.
+func Set[D, S Number](_ D, x S) D { return D(x) }
+
+// Pause returns how many iterations Go runs before a loop tries vector code again. That last
+// paused for so many, and has now run turns iterations before it handed one back.
+func Pause(last, turns int) int {
+	const (
+		worthwhile = 96 // turns that repay entering vector code and leaving it
+		longest    = 1 << 13
+	)
+	if turns >= worthwhile {
+		return max(last/2-turns, 0)
+	}
+	return min(2*last+worthwhile-turns, longest)
+}
+
+// Box returns x in a struct. Converting that to one with a tag tests the type of x, and the error of a mismatch quotes the tag.
+func Box[T any](x T) struct{ V T } { return struct{ V T }{x} }

@@ -26,20 +26,20 @@ func TestErrorsAreTheRuntimes(t *testing.T) {
 			got runtime.Error
 			do  func()
 		}{
-			{support.BadIndex(x, 3), func() { _ = s[x] }},
-			{support.BadIndex(u, 3), func() { _ = s[u] }},
-			{support.BadHighCap(x, 5), func() { _ = s[:x] }},
-			{support.BadHighLen(x, 3), func() { _ = text[:x] }},
-			{support.BadHighLen(u, 5), func() { _ = array[:u] }},
-			{support.BadLow(x, 3), func() { _ = s[x:] }},
-			{support.BadMaxCap(x, 5), func() { _ = s[:1:x] }},
-			{support.BadMaxLen(x, 5), func() { _ = array[:1:x] }},
-			{support.BadHighOfMax(x, 4), func() { _ = s[:x:4] }},
-			{support.BadLowOfMax(x, 2), func() { _ = s[x:2:4] }},
-			{support.ShortSlice(int64(4), 3), func() { _ = [4]int(s) }},
-			{support.ZeroDivisor(), func() { _ = x / zero }},
-			{support.NegativeShift(), func() { _ = x << (zero - 1) }},
-			{support.NilPointer(), func() { _ = *null }},
+			{support.IndexError(x, 3), func() { _ = s[x] }},
+			{support.IndexError(u, 3), func() { _ = s[u] }},
+			{support.HighCapError(x, 5), func() { _ = s[:x] }},
+			{support.HighLenError(x, 3), func() { _ = text[:x] }},
+			{support.HighLenError(u, 5), func() { _ = array[:u] }},
+			{support.LowError(x, 3), func() { _ = s[x:] }},
+			{support.MaxCapError(x, 5), func() { _ = s[:1:x] }},
+			{support.MaxLenError(x, 5), func() { _ = array[:1:x] }},
+			{support.HighOfMaxError(x, 4), func() { _ = s[:x:4] }},
+			{support.LowOfMaxError(x, 2), func() { _ = s[x:2:4] }},
+			{support.ConversionError(int64(4), 3), func() { _ = [4]int(s) }},
+			{support.DivisionError(), func() { _ = x / zero }},
+			{support.ShiftError(), func() { _ = x << (zero - 1) }},
+			{support.NilError(), func() { _ = *null }},
 		} {
 			require.EqualError(t, c.got, panicOf(c.do).(runtime.Error).Error(), "case %d, x = %d", i, x)
 		}
@@ -47,9 +47,9 @@ func TestErrorsAreTheRuntimes(t *testing.T) {
 }
 
 func TestBadArgument(t *testing.T) {
-	require.EqualError(t, support.BadArgument("lane %d of %d", int64(-1), 4), "lane -1 of 4")
-	require.EqualError(t, support.BadArgument("index %d", uint64(1<<63), 4), "index 9223372036854775808")
-	require.EqualError(t, support.BadArgument("100%", int64(0), 0), "100%")
+	require.EqualError(t, support.ArgumentError("lane %d of %d", int64(-1), 4), "lane -1 of 4")
+	require.EqualError(t, support.ArgumentError("index %d", uint64(1<<63), 4), "index 9223372036854775808")
+	require.EqualError(t, support.ArgumentError("100%", int64(0), 0), "100%")
 }
 
 func TestView(t *testing.T) {
@@ -63,12 +63,12 @@ func TestView(t *testing.T) {
 }
 
 func ExampleBadIndex() {
-	fmt.Println(support.BadIndex(int64(7), 3))
+	fmt.Println(support.IndexError(int64(7), 3))
 	// Output: runtime error: index out of range [7] with length 3
 }
 
 func TestTruncateSaturates(t *testing.T) {
 	require.Equal(t, []int{-2, math.MaxInt, math.MinInt, 0},
-		[]int{support.Truncate[int](-2.9), support.Truncate[int](1e30), support.Truncate[int](float32(-1e30)), support.Truncate[int](math.NaN())})
-	require.Equal(t, []uint{0, math.MaxUint}, []uint{support.Truncate[uint](-2.9), support.Truncate[uint](1e30)})
+		[]int{support.Convert[int](-2.9), support.Convert[int](1e30), support.Convert[int](float32(-1e30)), support.Convert[int](math.NaN())})
+	require.Equal(t, []uint{0, math.MaxUint}, []uint{support.Convert[uint](-2.9), support.Convert[uint](1e30)})
 }

@@ -6,10 +6,17 @@ package choice
 // sets it at init.
 var Current uint8
 
+// Sets has the bit 1<<b for each back end b whose routines may run.
+var Sets uint8
+
+// Choose makes b, a backend.Backend, the one in use. A back end that is added to an architecture must
+// also set the bit of the best older one here, or committed kernels would fall back to plain Go.
+func Choose(b uint8) { Current, Sets = b, 1<<b }
+
 // Override makes b, which must be one of backend.Supported, the back end in
 // use until restore is called. No kernel may be running at either moment.
 func Override[B ~uint8](b B) (restore func()) {
 	previous := Current
-	Current = uint8(b)
-	return func() { Current = previous }
+	Choose(uint8(b))
+	return func() { Choose(previous) }
 }

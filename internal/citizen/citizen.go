@@ -68,6 +68,7 @@ func longLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
 // relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
 //
 //lanes:kernel Relay
+//go:noinline
 func relay(a, b []uint32, rounds int) (sum uint32) {
 	var seen [256]uint32
 	for range rounds {

@@ -32,7 +32,7 @@ func requireCallersShow(t *testing.T, record func(work func()) []byte) {
 	lanetest.EachBackend(t, func(t *testing.T) {
 		symbol := "lanesCrowded" + strings.ToUpper(backend.Active().String())
 		if backend.Active() == backend.Generic {
-			symbol = "lanesCrowdedGo"
+			symbol = "citizen.crowded"
 		}
 		for rounds := 1 << 12; rounds < 1<<22; rounds *= 4 {
 			want, x := []uint32{12345}, slices.Repeat([]uint32{12345}, 256)

@@ -15,31 +15,26 @@ type arguments struct {
 	memory []reflect.Value // all that they point to, with margins
 }
 
+// longestPrinted is the most characters of an argument that a failure shows.
+const longestPrinted = 8 << 10
+
 func (a arguments) String() string {
-	var words []string
-	for _, v := range a.values {
-		switch v.Kind() {
-		case reflect.Slice, reflect.String:
-			words = append(words, fmt.Sprintf("%v of length %d", v.Type(), v.Len()))
-		default:
-			words = append(words, fmt.Sprintf("%.60s", fmt.Sprint(v)))
+	var lines []string
+	for i, v := range a.values {
+		size := ""
+		if v.Kind() == reflect.Slice || v.Kind() == reflect.String {
+			size = fmt.Sprint(" of length ", v.Len())
 		}
+		text := fmt.Sprint(reflect.Indirect(v))
+		if v.Kind() == reflect.String {
+			text = fmt.Sprintf("%q", v)
+		}
+		if len(text) > longestPrinted {
+			text = text[:longestPrinted] + "..."
+		}
+		lines = append(lines, fmt.Sprintf("argument %d, %v%s: %s", i, v.Type(), size, text))
 	}
-	return "(" + strings.Join(words, ", ") + ")"
-}
-
-// snapshot returns a copy of the memory as it is now.
-func (a arguments) snapshot() (blocks []reflect.Value) {
-	for _, block := range a.memory {
-		blocks = append(blocks, reflect.AppendSlice(reflect.Zero(block.Type()), block))
-	}
-	return blocks
-}
-
-func (a arguments) restore(snapshot []reflect.Value) {
-	for i, block := range a.memory {
-		reflect.Copy(block, snapshot[i])
-	}
+	return strings.Join(lines, "\n")
 }
 
 // margin is the number of elements around each slice that a kernel must leave alone.
@@ -92,6 +87,11 @@ func (m *maker) filler(t reflect.Type, n, depth int) filler {
 		return func(p unsafe.Pointer) { *(*float32)(p) = float32(m.float(kind)) }
 	case kind == reflect.Float64:
 		return func(p unsafe.Pointer) { *(*float64)(p) = m.float(kind) }
+	case kind == reflect.Complex64:
+		return m.filler(reflect.TypeFor[[2]float32](), n, depth)
+	case kind == reflect.Complex128:
+		return m.filler(reflect.TypeFor[[2]float64](), n, depth)
+	case kind == reflect.Struct && hidesInvariants(t):
 	case kind == reflect.Array:
 		return repeat(m.filler(t.Elem(), n, max(depth, 1)), t.Len(), t.Elem().Size())
 	case kind == reflect.Struct:
@@ -111,12 +111,32 @@ func (m *maker) filler(t reflect.Type, n, depth int) filler {
 			block := m.allocate(t.Elem(), n+2*spare+2, depth)
 			reflect.NewAt(t, p).Elem().Set(block.Slice3(start, start+n, start+n+m.random.IntN(3)))
 		}
+	case kind == reflect.Map:
+		return func(p unsafe.Pointer) { reflect.NewAt(t, p).Elem().Set(m.newMap(t, depth)) }
 	case kind == reflect.Pointer:
 		return func(p unsafe.Pointer) {
 			reflect.NewAt(t, p).Elem().Set(m.allocate(t.Elem(), 3, depth).Index(1).Addr())
 		}
 	}
 	return func(unsafe.Pointer) {}
+}
+
+// newMap returns a map with a few entries.
+func (m *maker) newMap(t reflect.Type, depth int) reflect.Value {
+	entries := reflect.MakeMap(t)
+	for range min(m.length, 4) {
+		key, value := reflect.New(t.Key()), reflect.New(t.Elem())
+		m.filler(t.Key(), 1, depth+1)(key.UnsafePointer())
+		m.filler(t.Elem(), 1, depth+1)(value.UnsafePointer())
+		// Maps are compared by their text, in which an address would differ.
+		if isPlain(t.Elem()) && (isPlain(t.Key()) || t.Key().Kind() == reflect.String) && key.Elem().Equal(key.Elem()) {
+			entries.SetMapIndex(key.Elem(), value.Elem())
+		}
+	}
+	if isPlain(t.Elem()) {
+		m.memory = append(m.memory, entries)
+	}
+	return entries
 }
 
 func (m *maker) structFiller(t reflect.Type, n, depth int) filler {
@@ -213,7 +233,11 @@ func (m *maker) float(kind reflect.Kind) float64 {
 	if kind == reflect.Float32 {
 		huge, tiny = math.MaxFloat32, math.SmallestNonzeroFloat32
 	}
-	return math.Copysign(pick(m.random, 0, 0.5, 1, 3e9, 1e20, huge, tiny, math.Inf(1), math.NaN()), m.random.NormFloat64())
+	options := []float64{0, 0.5, 1, 3e9, tiny, 1e20, huge, math.Inf(1), math.NaN()}
+	if m.finite { // The others soon lead to a NaN.
+		options = options[:5]
+	}
+	return math.Copysign(pick(m.random, options...), m.random.NormFloat64())
 }
 
 func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }

@@ -18,10 +18,10 @@ func (printer) Fatalf(format string, args ...any) {
 	panic(difference)
 }
 
-func ExampleCompare() {
+func ExampleKernel_Compare() {
 	defer func() { fmt.Println(recover()) }()
 	source := func(x []int32) bool { return len(x) > 64 }
 	kernel := func(x []int32) bool { return len(x) >= 64 }
-	kerneltest.Compare(printer{}, kernel, source)
+	kerneltest.Kernel{Compiled: kernel, Source: source}.Compare(printer{})
 	// Output: result 0 (bool) is true on generic, but false in the source
 }

@@ -22,47 +22,51 @@ import (
 // need not end on all of them: think of a stride of zero.
 var patience = 10 * time.Second
 
-// Compare fails t unless, on every back end, kernel gives the same results,
-// memory and panics as source. They are functions of one type, and globals point
-// to the package-level variables that they use.
-func Compare[F any](t testing.TB, kernel, source F, globals ...any) {
-	t.Helper()
-	compare(t, reflect.ValueOf(kernel), reflect.ValueOf(source), "the source", globals)
+// The first version of generated tests calls these names, and fails to build with advice. See support.Contract.
+var Compare, CompareWithFallback, Benchmark struct {
+	_ bool `stale:"run go generate"`
 }
 
-// CompareWithFallback is [Compare] with the kernel's plain Go back end as the reference.
-func CompareWithFallback[F any](t testing.TB, kernel F, globals ...any) {
-	t.Helper()
-	compare(t, reflect.ValueOf(kernel), reflect.ValueOf(kernel), "the fallback", globals)
+// Kernel is a generated function, with its source.
+type Kernel struct {
+	Compiled, Source any // functions of one type
+	// Pinned says that what the source itself computes may depend on the machine or on
+	// the order of a sum. The reference is then the kernel's plain Go back end.
+	Pinned bool
+	// ShowsNaNs says that the kernel reads the bits of floats. Those of a computed NaN
+	// may differ, so the arguments hold no NaN, and integers that look like NaNs count as equal.
+	ShowsNaNs bool
+	Globals   []any // pointers to the package-level variables that it uses
 }
 
-func compare(t testing.TB, kernel, reference reflect.Value, referenceName string, globals []any) {
+// Compare fails t unless, on every back end, the kernel gives the same results, memory and panics as its reference.
+func (k Kernel) Compare(t testing.TB) {
 	t.Helper()
-	state := saveGlobals(globals)
+	kernel, reference, referenceName := reflect.ValueOf(k.Compiled), reflect.ValueOf(k.Source), "the source"
+	if k.Pinned {
+		reference, referenceName = kernel, "the fallback"
+	}
+	state := saveGlobals(k.Globals)
 	defer state.restore()
 	for _, trial := range trials(kernel.Type(), testing.Short()) {
-		args := trial.arguments(kernel.Type())
-		initial := args.snapshot()
-		want, ended := run(reference, backend.Generic, args, state, patience)
+		trial.finite = k.ShowsNaNs
+		want, ended := run(reference, backend.Generic, trial, state, patience)
 		if !ended {
 			t.Logf("stopped early, as %s does not end with %v", referenceName, trial)
 			return
 		}
-		wantedBy := referenceName
-		for _, b := range backend.Supported() {
-			args.restore(initial)
-			got, ended := run(kernel, b, args, state, 4*patience)
+		for i, b := range backend.Supported() {
+			got, ended := run(kernel, b, trial, state, 4*patience)
 			if !ended {
-				t.Fatalf("%v does not end with %v, but %s does", b, trial, referenceName)
+				t.Fatalf("%v does not end with %v, but %s does\n%v", b, trial, referenceName, trial.arguments(kernel.Type()))
 			}
-			if b == backend.Generic && got.trapped && want.trapped && got.panicked != want.panicked {
-				// Go does not say which of two bad indices in a statement is the one that
-				// panics. The back ends must still agree with each other.
-				want.panicked, wantedBy = got.panicked, "the fallback"
+			// Go does not say which of two bad indices in a statement is the one that panics, so assembly
+			// may name another than Go does. Each kind of code must still agree with its own kind.
+			if isFirstOfKind := i <= 1; isFirstOfKind && got.trapped && want.trapped {
+				want.panicked = got.panicked
 			}
-			if d := got.differs(want); d != nil {
-				t.Fatalf("%s is %s on %v, but %s in %s\nwith %v: %s", d.path, d.got, b, d.want, wantedBy,
-					trial, trial.arguments(kernel.Type()))
+			if d := (comparison{k.ShowsNaNs}).outcomes(got, want); d != nil {
+				t.Fatalf("%s is %s on %v, but %s in %s\nwith %v:\n%v", d.path, d.got, b, d.want, referenceName, trial, trial.arguments(kernel.Type()))
 			}
 		}
 	}
@@ -81,10 +85,10 @@ type outcome struct {
 }
 
 // run calls f on one back end, and reports whether that ended in time.
-func run(f reflect.Value, b backend.Backend, args arguments, state globalState, limit time.Duration) (outcome, bool) {
+func run(f reflect.Value, b backend.Backend, tr trial, state globalState, limit time.Duration) (outcome, bool) {
 	defer choice.Override(b)()
 	state.restore()
-	done := make(chan outcome, 1)
+	args, done := tr.arguments(f.Type()), make(chan outcome, 1)
 	go func() {
 		o := outcome{panicked: noPanic}
 		defer func() {
@@ -100,7 +104,7 @@ func run(f reflect.Value, b backend.Backend, args arguments, state globalState, 
 	}()
 	select {
 	case o := <-done:
-		o.memory, o.globals = args.snapshot(), state.current()
+		o.memory, o.globals = args.memory, state.current()
 		return o, true
 	case <-time.After(limit):
 		return outcome{}, false
@@ -114,21 +118,21 @@ func call(f reflect.Value, args []reflect.Value) []reflect.Value {
 	return f.Call(args)
 }
 
-// Benchmark times source, and kernel on each back end. It calls loop with a
+// Benchmark times the source, and the kernel on each back end. It calls loop with a
 // *testing.B, one of the two functions, and arguments on which that does not
 // panic: slices of 4,096 elements if it can find such.
-func Benchmark[F any](b *testing.B, kernel, source F, loop any, globals ...any) {
-	state := saveGlobals(globals)
+func (k Kernel) Benchmark(b *testing.B, loop any) {
+	state := saveGlobals(k.Globals)
 	defer state.restore()
-	reference, candidates := reflect.ValueOf(source), benchmarkTrials()
+	reference, candidates := reflect.ValueOf(k.Source), benchmarkTrials()
 	i := slices.IndexFunc(candidates, func(tr trial) bool {
-		o, ended := run(reference, backend.Generic, tr.arguments(reference.Type()), state, patience)
+		o, ended := run(reference, backend.Generic, tr, state, patience)
 		return ended && o.panicked == noPanic
 	})
 	if i < 0 {
 		b.Skip("the source panics on all the arguments that were tried")
 	}
-	measure := func(name string, f F) {
+	measure := func(name string, f any) {
 		b.Run(name, func(b *testing.B) {
 			defer func() {
 				if cause := recover(); cause != nil {
@@ -140,37 +144,10 @@ func Benchmark[F any](b *testing.B, kernel, source F, loop any, globals ...any) 
 			call(reflect.ValueOf(loop), append([]reflect.Value{reflect.ValueOf(b), reflect.ValueOf(f)}, args...))
 		})
 	}
-	measure("source", source)
+	measure("source", k.Source)
 	for _, be := range backend.Supported() {
 		restore := choice.Override(be)
-		measure(be.String(), kernel)
+		measure(be.String(), k.Compiled)
 		restore()
-	}
-}
-
-// globalState holds pointers to variables, and the values that they had at first.
-type globalState struct{ pointers, saved []reflect.Value }
-
-func saveGlobals(pointers []any) globalState {
-	var s globalState
-	for _, p := range pointers {
-		s.pointers = append(s.pointers, reflect.ValueOf(p))
-	}
-	s.saved = s.current()
-	return s
-}
-
-func (s globalState) current() (copies []reflect.Value) {
-	for _, p := range s.pointers {
-		twin := reflect.New(p.Type().Elem()).Elem()
-		assign(twin, p.Elem(), maxDepth)
-		copies = append(copies, twin)
-	}
-	return copies
-}
-
-func (s globalState) restore() {
-	for i, p := range s.pointers {
-		assign(p.Elem(), s.saved[i], maxDepth)
 	}
 }

@@ -1,10 +1,12 @@
 package kerneltest
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 	"unsafe"
@@ -38,7 +40,7 @@ func record(test func(testing.TB)) *recorder {
 }
 
 func failureOf[F any](kernel, source F, globals ...any) string {
-	return record(func(t testing.TB) { Compare(t, kernel, source, globals...) }).failure
+	return record(Kernel{Compiled: kernel, Source: source, Globals: globals}.Compare).failure
 }
 
 func double(dst, src []float32) {
@@ -73,12 +75,46 @@ func TestTriesEachBackend(t *testing.T) {
 	best := all[len(all)-1]
 	kernel := func() bool { return backend.Active() == best }
 	require.Contains(t, failureOf(kernel, func() bool { return false }), "result 0 (bool) is true on "+best.String())
-	failure := record(func(t testing.TB) { CompareWithFallback(t, kernel) }).failure
+	failure := record(Kernel{Compiled: kernel, Pinned: true}.Compare).failure
 	require.Equal(t, best != backend.Generic, failure != "", failure)
 }
 
 func TestAnyNaNWillDo(t *testing.T) {
 	require.Empty(t, failureOf(math.NaN, func() float64 { return -math.NaN() }))
+}
+
+func TestAFailureShowsWhatWentIn(t *testing.T) {
+	failure := failureOf(func(x []float32) bool { return slices.ContainsFunc(x, func(v float32) bool { return v != v }) }, func([]float32) bool { return false })
+	require.Regexp(t, `argument 0, \[\]float32 of length \d+: \[.*NaN`, failure)
+}
+
+func TestThePayloadOfANaNDoesNotCount(t *testing.T) {
+	withPayload := func(payload uint16) func(float32) uint16 {
+		return func(float32) uint16 { return 0x7e00 | payload }
+	}
+	require.Empty(t, record(Kernel{Compiled: withPayload(1), Source: withPayload(0x8002), ShowsNaNs: true}.Compare).failure)
+	require.NotEmpty(t, failureOf(withPayload(1), withPayload(2)))
+	require.NotEmpty(t, record(Kernel{Compiled: withPayload(1), Source: func(float32) uint16 { return 0x7c00 }, ShowsNaNs: true}.Compare).failure)
+}
+
+func TestComparesWhatAnyGoReturns(t *testing.T) {
+	type tally struct {
+		sync.Mutex
+		seen map[byte]int
+	}
+	counter := func(step int, text string, extra ...byte) func(*tally, []byte, complex64) ([]byte, complex64, error) {
+		return func(t *tally, s []byte, z complex64) ([]byte, complex64, error) {
+			t.Lock()
+			defer t.Unlock()
+			t.seen[7] += step
+			return append(s, extra...), z, errors.New(text)
+		}
+	}
+	source := counter(1, "bad")
+	require.Empty(t, failureOf(source, source))
+	require.Contains(t, failureOf(counter(2, "bad"), source), "map[")
+	require.Contains(t, failureOf(counter(1, "worse"), source), "result 2 (error) is worse")
+	require.Contains(t, failureOf(counter(1, "bad", 0), source), "'s length is 1")
 }
 
 type body struct {
@@ -117,16 +153,16 @@ func TestGivesUpOnASourceThatNeverEnds(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	stuck := func() { <-release }
-	r := record(func(t testing.TB) { Compare(t, stuck, stuck) })
+	r := record(Kernel{Compiled: stuck, Source: stuck}.Compare)
 	require.Empty(t, r.failure)
 	require.Contains(t, r.log, "does not end")
 }
 
 func TestWorkIsBoundedByBytes(t *testing.T) {
 	var bytes, rows int
-	Compare(t, func(b []byte) { bytes = max(bytes, len(b)) }, func([]byte) {})
+	Kernel{Compiled: func(b []byte) { bytes = max(bytes, len(b)) }, Source: func([]byte) {}}.Compare(t)
 	require.Greater(t, bytes, 300)
 	type table struct{ rows [][4096]float32 }
-	Compare(t, func(p *table) { rows = max(rows, len(p.rows)) }, func(*table) {})
+	Kernel{Compiled: func(p *table) { rows = max(rows, len(p.rows)) }, Source: func(*table) {}}.Compare(t)
 	require.InDelta(t, 4, rows, 2)
 }

@@ -15,6 +15,7 @@ type trial struct {
 	// side, if not 0, is the value of every integer parameter: a width, a height or a count.
 	side    int
 	numbers numbers
+	finite  bool // extreme floats are not so great that they overflow
 	overlap bool // slices of one type share memory
 }
 

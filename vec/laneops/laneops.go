@@ -171,7 +171,7 @@ func Lookup(table *[16]uint8, i uint8) uint8 { return table[i%16] & -uint8(Bit(i
 // own, which small types and kernels raise. It must be deferred.
 func AsZeroDivisor() {
 	if recover() != nil {
-		panic(support.ZeroDivisor())
+		panic(support.DivisionError())
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/generate"
 	"github.com/lanes/lanes/gen/internal/output"
+	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
@@ -27,7 +27,7 @@ func main() {
 }
 
 func writeKernels(dir, sourceDir string) error {
-	result, err := generate.Package(sourceDir, terse.If(dir == sourceDir, emit.Tested, emit.Detached))
+	result, err := generate.Package(sourceDir, terse.If(dir == sourceDir, rewrite.Tested, rewrite.Detached))
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,9 @@ var dataName = regexp.MustCompile(`\bdata\d+<>`)
 // Assembly is an assembly file for one architecture. It holds each routine and
 // each piece of data once.
 type Assembly struct {
+	// NamesLines has traces and profiles name the lines of the source, and not those of this file.
+	NamesLines bool
+
 	text, data strings.Builder
 	symbols    map[string]string // by signature and instructions
 	dataNames  map[string]string // by data
@@ -58,13 +61,18 @@ func (a *Assembly) Add(symbol string, r *Routine) string {
 		}
 		text.WriteString(strings.Replace(code, "·"+placeholder+"(", "·"+symbol+"(", 1) + comment + "\n")
 	}
+	code := text.String()
+	if a.NamesLines { // Two kernels that are alike are then not the same.
+		code = withLineDirectives(code)
+		key.WriteString(code[strings.Index(code, "(SB)"):])
+	}
 	if earlier, ok := a.symbols[key.String()]; ok {
 		return earlier
 	}
 	a.symbols[key.String()] = symbol
 	a.routines = append(a.routines, namedRoutine{symbol, r})
 	a.yields = a.yields || r.yields
-	fmt.Fprintf(&a.text, "// func %s%s\n%s\n", symbol, r.signature("unsafe.Pointer"), text.String())
+	fmt.Fprintf(&a.text, "// func %s%s\n%s\n", symbol, r.signature("unsafe.Pointer"), code)
 	return symbol
 }
 

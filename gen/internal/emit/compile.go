@@ -36,7 +36,7 @@ func Compile(funcs []*ir.Func, lib compile.Library) ([]*Compiled, error) {
 	for i, f := range funcs {
 		turns <- struct{}{}
 		group.Go(func() {
-			compiled[i], errs[i] = compileOne(f, lib)
+			compiled[i], errs[i] = CompileOne(f, lib)
 			<-turns
 		})
 	}
@@ -44,7 +44,8 @@ func Compile(funcs []*ir.Func, lib compile.Library) ([]*Compiled, error) {
 	return compiled, errors.Join(errs...)
 }
 
-func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
+// CompileOne compiles and assembles one portable function.
+func CompileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 	where := f.Name
 	if f.Fset != nil {
 		where = fmt.Sprintf("%v: %s", f.Fset.Position(f.Pos), f.Name)

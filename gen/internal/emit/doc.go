@@ -1,3 +1,2 @@
-// Package emit writes the files of compiled kernels: assembly, its Go
-// declarations, the wrappers that choose a back end, the fallback, and tests.
+// Package emit compiles portable code for every target, and writes the assembly files with their Go declarations.
 package emit

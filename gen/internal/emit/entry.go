@@ -20,22 +20,22 @@ var byteTests = map[string]struct{ load, compare, flag, skip string }{
 	"arm64": {"MOVD ·activeBackend(SB), R0\n\tMOVBU (R0), R0", "CMP $%d, R0", "MOVBU ·%s(SB), R1\n\tCMP $1, R1", "BNE"},
 }
 
-// A choice is a routine, and when to call it.
-type choice struct {
-	symbol string
+// A Choice is a routine that is in a file.
+type Choice struct {
+	Symbol string
 	*Routine
 }
 
-// addChoices puts the routines of one kernel and architecture into the file, and
+// AddChoices puts the routines of one kernel and architecture into the file, and
 // returns them with the best first. It leaves out a variant that is the same as its base.
-func (a *Assembly) addChoices(arch string, routines []*Routine, name func(suffix string) string) (choices []choice) {
+func (a *Assembly) AddChoices(arch string, routines []*Routine, name func(suffix string) string) (choices []Choice) {
 	for _, r := range slices.Backward(routines) {
 		if r.Traits.Arch != arch {
 			continue
 		}
 		symbol := a.Add(name(strings.ToUpper(r.Traits.Name)+strings.TrimPrefix(r.Traits.Needs, "Has")), r)
-		if r.Traits.Needs == "" || symbol != choices[0].symbol {
-			choices = slices.Insert(choices, 0, choice{symbol, r})
+		if r.Traits.Needs == "" || symbol != choices[0].Symbol {
+			choices = slices.Insert(choices, 0, Choice{symbol, r})
 		}
 	}
 	return choices
@@ -44,7 +44,7 @@ func (a *Assembly) addChoices(arch string, routines []*Routine, name func(suffix
 // AddEntry puts a kernel's routines for arch into the file, and an entry point
 // that jumps to one of them, or to a Go function with the same signature.
 func (a *Assembly) AddEntry(symbol, arch string, routines []*Routine, fallback string) {
-	choices, tests := a.addChoices(arch, routines, func(suffix string) string { return symbol + suffix }), byteTests[arch]
+	choices, tests := a.AddChoices(arch, routines, func(suffix string) string { return symbol + suffix }), byteTests[arch]
 	a.routines = append(a.routines, namedRoutine{symbol, routines[0]})
 	fmt.Fprintf(&a.text, "// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT|NOFRAME, $0\n\t%[3]s\n", symbol, routines[0].signature("unsafe.Pointer"), tests.load)
 	for _, c := range choices {
@@ -53,7 +53,7 @@ func (a *Assembly) AddEntry(symbol, arch string, routines []*Routine, fallback s
 		if c.Traits.Needs != "" {
 			fmt.Fprintf(&a.text, "\t"+tests.flag+"\n\t%s %s\n", flagName(c.Traits.Needs), tests.skip, next)
 		}
-		fmt.Fprintf(&a.text, "\tJMP ·%s(SB)\n%s:\n", c.symbol, next)
+		fmt.Fprintf(&a.text, "\tJMP ·%s(SB)\n%s:\n", c.Symbol, next)
 	}
 	fmt.Fprintf(&a.text, "\tJMP ·%s(SB)\n\n", fallback)
 }

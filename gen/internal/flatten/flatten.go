@@ -3,6 +3,7 @@
 package flatten
 
 import (
+	"go/token"
 	"go/types"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -16,12 +17,13 @@ type flattener struct {
 	f       *ir.Func
 	checked bool // bounds, pointers and divisors are checked
 
-	params  [][]int        // for each old parameter, the numbers of its new ones
-	flat    []ir.Parameter // the new ones
-	spans   map[*ir.Value]span
-	origins map[*ir.Value]*ir.Value
-	phis    map[*ir.Var]*carried
-	faults  map[ir.Fault]*ir.Fault
+	params    [][]int        // for each old parameter, the numbers of its new ones
+	flat      []ir.Parameter // the new ones
+	spans     map[*ir.Value]span
+	unbounded map[*ir.Value]bool // the pointers that come from unsafe ones
+	origins   map[*ir.Value]*ir.Value
+	phis      map[*ir.Var]*carried
+	faults    map[ir.Fault]*ir.Fault
 }
 
 // Func makes f flat, in place, unless it is already.
@@ -41,6 +43,8 @@ func Func(f *ir.Func) {
 		f.Results[i] = sized(result)
 	}
 	s.splitParams()
+	s.findOrigins()
+	s.findUnbounded()
 	s.demotePhis()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		s.Builder = b
@@ -83,8 +87,11 @@ func (s *flattener) value(v *ir.Value) *ir.Value {
 	return s.Fold(v.Op, v.Type, v.Aux, v.Args)
 }
 
-// fault returns the one pointer that stands for all equal faults.
+// fault returns the one pointer that stands for all equal faults on the current line.
 func (s *flattener) fault(fault ir.Fault) *ir.Fault {
+	if s.f.Fset != nil && s.Pos.IsValid() {
+		fault.Pos = s.Pos - token.Pos(s.f.Fset.PositionFor(s.Pos, false).Column-1)
+	}
 	if s.faults[fault] == nil {
 		s.faults[fault] = &fault
 	}
@@ -111,11 +118,12 @@ func (s *flattener) use(v *ir.Value) *ir.Value {
 		v.Remove()
 		return nil
 	}
+	v.Unbounded = s.unbounded[v.Args[0]]
 	v.Checked = v.Op == ir.Load && s.isChecked(v.Args[0])
 	v.Args[0] = s.dereference(v.Args[0])
 	switch {
 	case v.Op == ir.Load && v.Kind() == ir.Bool:
-		return s.loadBools(v.Type, v.Args[0])
+		return s.loadBools(v.Type, v.Args[0], ir.Aux{Unbounded: v.Unbounded})
 	case v.Op == ir.Store && v.Args[1].Kind() == ir.Bool:
 		v.Args[1] = s.boolsInMemory(v.Args[1])
 	}
@@ -139,6 +147,9 @@ func (s *flattener) dereference(ref *ir.Value) *ir.Value {
 
 // isChecked reports whether Checks alone vouch for what a pointer points to.
 func (s *flattener) isChecked(ref *ir.Value) bool {
+	if s.unbounded[ref] {
+		return false
+	}
 	switch ref.Op {
 	case ir.Field:
 		return s.isChecked(ref.Args[0])
@@ -151,8 +162,8 @@ func (s *flattener) isChecked(ref *ir.Value) bool {
 // word is the integer that holds a bool or a mask in memory.
 func word(t ir.Type) ir.Type { return ir.IntegerKind((t.Len()+7)/8, false).Scalar() }
 
-func (s *flattener) loadBools(t ir.Type, ptr *ir.Value) *ir.Value {
-	bits := s.Typed(ir.Load, word(t), ptr)
+func (s *flattener) loadBools(t ir.Type, ptr *ir.Value, aux ir.Aux) *ir.Value {
+	bits := s.Emit(ir.Load, word(t), aux, ptr)
 	if t.IsVector() {
 		return s.Typed(ir.FromBits, t, s.Convert(ir.Uint64, bits))
 	}

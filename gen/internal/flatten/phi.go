@@ -16,7 +16,6 @@ type carried struct {
 
 // demotePhis replaces each Phi of Refs by a variable, since only those can be rewritten in order.
 func (s *flattener) demotePhis() {
-	s.findOrigins()
 	for _, block := range s.f.Blocks {
 		var scalars, gets []*ir.Value
 		for _, phi := range block.Phis() {

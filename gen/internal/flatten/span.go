@@ -55,7 +55,10 @@ func (s *flattener) span(v *ir.Value) span {
 		offset := ir.Offset(v.Args[0].Go.Underlying().(*types.Pointer).Elem(), v.Int)
 		parts = append(parts, s.OpInt(ir.AddPtr, s.dereference(v.Args[0]), int64(offset)))
 	case ir.Element:
-		ptr := s.dereference(v.Args[0])
+		ptr := s.spans[v.Args[0]].ptr
+		if !v.Unbounded { // unsafe.Add takes nil too.
+			ptr = s.dereference(v.Args[0])
+		}
 		s.checkBound(v, ir.BadIndex, ir.Less, v.Args[1], s.spans[v.Args[0]].len)
 		parts = append(parts, s.advance(ptr, v.Args[1], v.Args[0].Go))
 	case ir.Reslice:
@@ -68,7 +71,7 @@ func (s *flattener) span(v *ir.Value) span {
 
 // loadRef loads a slice, string or pointer, which no kernel can store.
 func (s *flattener) loadRef(v *ir.Value) []*ir.Value {
-	address, aux := s.dereference(v.Args[0]), ir.Aux{ReadOnly: true, Checked: s.isChecked(v.Args[0])}
+	address, aux := s.dereference(v.Args[0]), ir.Aux{ReadOnly: true, Checked: s.isChecked(v.Args[0]), Unbounded: s.unbounded[v.Args[0]]}
 	parts := []*ir.Value{s.anchor(s.Emit(ir.Load, ir.Ptr.Scalar(), aux, address))}
 	for i := 1; i < words(v.Go); i++ {
 		parts = append(parts, s.Emit(ir.Load, ir.Int64.Scalar(), aux, s.OpInt(ir.AddPtr, address, int64(8*i))))
@@ -123,6 +126,8 @@ func (s *flattener) reslice(v *ir.Value) []*ir.Value {
 func (s *flattener) recast(v *ir.Value) []*ir.Value {
 	old := s.spans[v.Args[0]]
 	switch {
+	case len(v.Args) == 2:
+		return []*ir.Value{old.ptr, v.Args[1], v.Args[1]}[:words(v.Go)]
 	case words(v.Args[0].Go) == 1:
 		return []*ir.Value{old.ptr}
 	case words(v.Go) == 1:

@@ -151,12 +151,12 @@ func (t *translator) normalize(a *ir.Value) *ir.Value {
 // scaled returns what finish makes of a and its norm. In the rare case that the
 // squares would overflow or underflow, it passes a times a scale, and the scale.
 func (t *translator) scaled(a *ir.Value, finish func(w, norm, scale *ir.Value) *ir.Value) *ir.Value {
-	normScale, err := t.instantiate(instance{"NormScale", a.Kind()})
+	normScale, err := t.instantiate(instance{t.pkg.Scalar, "NormScale", a.Kind().String()})
 	if err != nil {
 		t.refuse("%v", err)
 	}
 	squares := t.dot(a, a)
-	scale := t.single(t.inline(normScale, []value{squares}, nil)[0])
+	scale := t.single(t.inline(normScale, []value{squares}, nil, false)[0])
 	result := t.NewVar(finish(a, t.Op(ir.Sqrt, squares), nil))
 	t.If(t.OpInt(ir.NotEqual, scale, 1), func() {
 		t.Block.Unlikely = true

@@ -42,13 +42,17 @@ func (t *translator) apply(op ir.Op, result ir.Type, args ...*ir.Value) *ir.Valu
 func (t *translator) binary(operator token.Token, x, y value, typ types.Type) value {
 	op := operators[operator]
 	irType, _ := typeOf(typ)
-	isNumber := !irType.IsVector() && (irType.Kind.IsInteger() || irType.Kind.IsFloat())
+	if address, ok := x.(rawAddress); ok {
+		return t.moveAddress(operator, address, y)
+	}
 	switch {
+	case complexPart(typ) != nil && op != ir.Equal && op != ir.NotEqual:
+		return t.complexArithmetic(operator, x, y, typ)
 	case isString(typ) && op == ir.Add:
 		t.refuse(noAllocation)
-	case op == ir.Equal && !isNumber:
+	case op == ir.Equal && !isNumber(irType):
 		return t.equal(x, y, typ)
-	case op == ir.NotEqual && !isNumber:
+	case op == ir.NotEqual && !isNumber(irType):
 		return t.Op(ir.Not, t.equal(x, y, typ))
 	case isString(typ):
 		t.refuse(noStringComparison)
@@ -58,12 +62,12 @@ func (t *translator) binary(operator token.Token, x, y value, typ types.Type) va
 	return t.apply(op, irType, t.single(x), t.single(y))
 }
 
-const noStringComparison = "a kernel cannot compare strings: compare their bytes in a loop"
+const noStringComparison = "it compares strings"
 
 func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 	if _, single := typeOf(typ); !single && partsOf(typ) >= 0 {
 		if isLarge(typ) {
-			t.refuse("a kernel cannot compare arrays of more than %d values: compare their elements in a loop", maxSplit)
+			t.refuse("it compares arrays of more than %d values", maxSplit)
 		}
 		all := t.Bool(true)
 		for i := range partsOf(typ) {
@@ -75,6 +79,9 @@ func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 	}
 	if isLocal(x) && isNil(y) || isNil(x) && isLocal(y) {
 		return t.Bool(false)
+	}
+	if isNilInterface(x) && isNilInterface(y) {
+		return t.Bool(true)
 	}
 	a, b := t.single(x), t.single(y)
 	var equal *ir.Value
@@ -97,6 +104,11 @@ func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 func isLocal(pointer value) bool {
 	_, ok := pointer.(*variable)
 	return ok
+}
+
+func isNilInterface(x value) bool {
+	v, _ := x.(unusable)
+	return v.isNil
 }
 
 func isNil(pointer value) bool {
@@ -143,6 +155,12 @@ func upperBound(x *ir.Value) (int64, bool) {
 }
 
 func (t *translator) convert(v *ssa.Convert) value {
+	if part := complexPart(v.Type()); part != nil {
+		return t.eachPart(t.get(v.X), func(_ int, x *ir.Value) *ir.Value { return t.Convert(t.irType(part).Kind, x) })
+	}
+	if isUnsafePointer(v.X.Type()) || isUnsafePointer(v.Type()) {
+		return t.convertPointer(t.get(v.X), v.X.Type(), v.Type())
+	}
 	x, to := t.operand(v.X), t.irType(v.Type())
 	switch {
 	case x.Type != refType && to != refType:
@@ -150,7 +168,7 @@ func (t *translator) convert(v *ssa.Convert) value {
 	case isString(v.X.Type()) && types.Identical(ir.ElemOf(v.Type()), ir.ElemOf(stringType)) && isOnlyRead(v):
 		return x // as in range []byte(s)
 	}
-	panic(refusal("this conversion allocates, which a kernel cannot do: convert in the caller, or index the string itself"))
+	panic(refusal("it converts to or from a string, which allocates"))
 }
 
 // isOnlyRead reports whether a slice is only measured and read by index.
@@ -179,7 +197,7 @@ func (t *translator) retype(x value, from, to types.Type) value {
 	case is[*types.Interface](to) && !is[*types.Interface](from): // in an instance of a generic function
 		return &boxed{from, x}
 	case target == refType:
-		return t.recast(t.single(x), to)
+		return t.recast(t.single(x), refTypeOf(to))
 	case source == target:
 		return x
 	case wasSingle && !isSingle:

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"go/token"
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
@@ -14,7 +15,7 @@ func (t *translator) call(c *ssa.Call) value {
 		return t.builtin(builtin.Name(), c)
 	}
 	var callee closure
-	args := t.getAll(c.Call.Args)
+	args, dynamic := t.getAll(c.Call.Args), c.Call.Method != nil
 	if method := c.Call.Method; method != nil {
 		box := t.unbox(c.Call.Value)
 		callee.fn, args = t.ssa.LookupMethod(box.typ, method.Pkg(), method.Name()), append([]value{box.content}, args...)
@@ -24,37 +25,42 @@ func (t *translator) call(c *ssa.Call) value {
 			callee.fn = fn
 		case *closure:
 			callee = *fn
+		case beginning:
+			t.begin(args)
+			return nil
+		case special:
+			t.refuse("%s", t.single(args[0]).Symbol.Data)
 		default:
 			t.refuse(noFunctions)
 		}
 	}
-	if result := t.known(callee.fn, args); result != nil {
+	if result := t.known(callee.fn, args, c.Pos()); result != nil {
 		return result
 	}
 	if callee.fn.Blocks == nil {
-		t.refuse("a kernel cannot call %s: %s", t.nameOf(callee.fn), adviceOn(callee.fn.Object().Pkg()))
+		t.refuse("it calls %s%s", t.nameOf(callee.fn), adviceOn(callee.fn))
 	}
-	results := t.inline(callee.fn, args, callee.bindings)
+	results := t.inline(callee.fn, args, callee.bindings, dynamic)
 	if len(results) == 1 {
 		return results[0]
 	}
 	return results
 }
 
-func adviceOn(pkg *types.Package) string {
-	if pkg.Path() == gofile.Root {
-		return "write the loop itself, with Go's operators and package scalar"
+func adviceOn(fn *ssa.Function) string {
+	if object := fn.Object(); object != nil && object.Pkg() != nil && object.Pkg().Path() == gofile.Root {
+		return ", which is vector code by itself"
 	}
-	return "only functions that compute, in plain Go, can be inlined; call it outside the kernel"
+	return ", which cannot be inlined"
 }
 
 // known translates a call of a function that the compiler knows by name. It returns nil for any other.
-func (t *translator) known(fn *ssa.Function, args []value) value {
+func (t *translator) known(fn *ssa.Function, args []value, site token.Pos) value {
 	object, ok := fn.Object().(*types.Func)
 	if !ok || object.Pkg() == nil {
 		return nil
 	}
-	c := &call{translator: t, name: object.Name(), values: args, signature: fn.Signature}
+	c := &call{translator: t, name: object.Name(), site: site, values: args, signature: fn.Signature}
 	if pattern, vector := vectorFunction(object); vector != nil && fn.Blocks == nil {
 		return c.vector(pattern, vector)
 	}
@@ -65,7 +71,7 @@ func (t *translator) known(fn *ssa.Function, args []value) value {
 	case gofile.Scalar:
 		return c.scalar()
 	case "math":
-		return c.math()
+		return c.math(object)
 	case "math/bits":
 		return c.bits()
 	}
@@ -76,6 +82,7 @@ func (t *translator) known(fn *ssa.Function, args []value) value {
 type call struct {
 	*translator
 	name      string
+	site      token.Pos // of the opening bracket
 	values    []value
 	signature *types.Signature
 	self      types.Type // the vector, mask or half type that the function belongs to
@@ -111,6 +118,9 @@ func (c *call) foldAll(op ir.Op) value {
 }
 
 func (t *translator) builtin(name string, c *ssa.Call) value {
+	if result := t.unsafeBuiltin(name, c); result != nil {
+		return result
+	}
 	args := c.Call.Args
 	switch name {
 	case "len", "cap":
@@ -137,18 +147,20 @@ func (t *translator) builtin(name string, c *ssa.Call) value {
 		zero := t.zero(elem)
 		t.times(t.length(s), func(i *ir.Value) { t.store(t.element(s, i, true), elem, zero) })
 		return nil
-	case "Sizeof":
-		return t.sizeOf(args[0].Type())
 	case "ssa:wrapnilchk":
 		return t.get(args[0])
 	case "ssa:deferstack":
-		return unusable{c.Type()}
+		return unusable{typ: c.Type()}
 	case "append":
-		t.refuse("a kernel cannot append, since that may allocate: write dst[n] = x; n++ and return n")
-	case "real", "imag", "complex":
-		t.refuse("%s", t.explain(types.Typ[types.Complex128]))
+		return t.appendTo(c)
+	case "real":
+		return t.get(args[0]).(aggregate)[0]
+	case "imag":
+		return t.get(args[0]).(aggregate)[1]
+	case "complex":
+		return aggregate(t.getAll(args))
 	}
-	panic(refusal("a kernel cannot call " + name + ": do that in the caller"))
+	panic(refusal("it calls " + name))
 }
 
 // sizeOf is unsafe.Sizeof of a type argument.
@@ -158,7 +170,7 @@ func (t *translator) sizeOf(typ types.Type) *ir.Value {
 		return t.Int(ir.Uint.Scalar(), size)
 	}
 	if irType, _ := typeOf(typ); !irType.Kind.IsInteger() {
-		t.refuse("the size of %s differs from machine to machine, but a kernel is compiled once", t.describe(typ))
+		t.refuse("it takes the size of %s, which differs from machine to machine", t.describe(typ))
 	}
 	return t.OpInt(ir.ShiftRight, t.width(ir.Uint), 3)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source"
 )
 
 // maxDepth is the most calls that may be inlined within one another.
@@ -21,6 +22,12 @@ type frame struct {
 	caller  *frame
 	depth   int
 	foreign *ssa.Function // the function that the user's code called, if this is not the user's code
+
+	// kernel is the one whose words apply. Where that is not the one being translated, ownOrder says that the
+	// two may take sums in different orders, and looped that a loop has begun.
+	kernel   *source.Kernel
+	ownOrder bool
+	looped   *bool
 
 	block   *ssa.BasicBlock // the one being translated
 	values  map[ssa.Value]value
@@ -41,9 +48,10 @@ type exit struct {
 	results aggregate
 }
 
-// inline translates a call of fn, and returns its results.
-func (t *translator) inline(fn *ssa.Function, args, bindings []value) aggregate {
+// inline translates a call of fn, and returns its results. The call is dynamic if it goes through an interface.
+func (t *translator) inline(fn *ssa.Function, args, bindings []value, dynamic bool) aggregate {
 	callee, pos := t.newFrame(fn, slices.Concat(args, bindings)), t.Pos
+	t.noteInlined(callee, dynamic)
 	t.frame = callee
 	for i, param := range fn.Params {
 		t.define(param, args[i])
@@ -67,14 +75,25 @@ func (t *translator) newFrame(fn *ssa.Function, inputs []value) *frame {
 		recursive = recursive || f.fn == fn
 	}
 	if recursive {
-		t.refuse("%s is recursive, so it cannot be inlined: write it as a loop", t.nameOf(fn))
+		t.refuse("it calls %s, which is recursive", t.nameOf(fn))
 	}
 	if t.frame.depth == maxDepth {
-		t.refuse("%s is called from within %d other calls, so it cannot be inlined: if it is recursive, write it as a loop", t.nameOf(fn), maxDepth)
+		t.refuse("it calls %s from within %d other calls", t.nameOf(fn), maxDepth)
 	}
 	callee := &frame{
 		shape: t.shapeOf(fn), fn: fn, caller: t.frame, depth: t.frame.depth + 1,
 		values: map[ssa.Value]value{}, joins: map[*ssa.BasicBlock]*join{},
+		kernel: t.frame.kernel, ownOrder: t.frame.ownOrder, looped: t.frame.looped,
+	}
+	if object, ok := fn.Object().(*types.Func); ok {
+		t.requireOneMeaning(object)
+		if k := t.pkg.KernelOf(object); k != nil {
+			callee.kernel, callee.looped = k, new(bool)
+			callee.ownOrder = callee.ownOrder || k.Reorder || t.kernel.Reorder
+		}
+	}
+	for _, object := range callee.mentions {
+		t.requireOneMeaning(object)
 	}
 	if !t.isUsers(fn) && t.frame.fn != nil {
 		if callee.foreign = t.frame.foreign; callee.foreign == nil {
@@ -84,12 +103,19 @@ func (t *translator) newFrame(fn *ssa.Function, inputs []value) *frame {
 	switch {
 	case callee.obstacle == "":
 	case callee.foreign != nil:
-		t.refuse("cannot inline %s: %s", t.nameOf(fn), callee.obstacle)
+		t.refuse("%s cannot be inlined: %s", t.nameOf(fn), callee.obstacle)
 	default:
 		t.Pos = callee.obstacleAt
 		t.refuse("%s", callee.obstacle)
 	}
 	return callee
+}
+
+// requireOneMeaning refuses a name that other builds declare otherwise, since the output is one for them all.
+func (t *translator) requireOneMeaning(object types.Object) {
+	if t.kernel.Decl != nil && t.pkg.Varies(object, t.kernel) {
+		t.refuse("it uses %s, which differs from build to build; pass it as an argument", object.Name())
+	}
 }
 
 func holdsFunction(x value) bool {
@@ -104,11 +130,21 @@ func holdsFunction(x value) bool {
 	return false
 }
 
-func (t *translator) isUsers(fn *ssa.Function) bool {
+// packageOf returns the package that declares a function, or nil.
+func packageOf(fn *ssa.Function) *types.Package {
 	for fn.Parent() != nil {
 		fn = fn.Parent()
 	}
-	return fn.Object() != nil && fn.Object().Pkg() == t.pkg.Types
+	if fn.Object() == nil {
+		return nil
+	}
+	return fn.Object().Pkg()
+}
+
+func (t *translator) isUsers(fn *ssa.Function) bool { return packageOf(fn) == t.pkg.Types }
+
+func (t *translator) isLanes(fn *ssa.Function) bool {
+	return packageOf(fn) != nil && source.IsLanes(packageOf(fn))
 }
 
 // rejoin goes on from the returns of a call.
@@ -116,6 +152,9 @@ func (t *translator) rejoin(callee *frame) aggregate {
 	switch len(callee.returns) {
 	case 0:
 		t.Block = t.f.NewBlock() // which nothing reaches
+		if t.iteration != nil && callee.caller.fn != nil {
+			panic(refusal(""))
+		}
 		var results aggregate
 		for result := range callee.fn.Signature.Results().Variables() {
 			results = append(results, t.zero(result.Type()))
@@ -169,7 +208,10 @@ func (t *translator) translateBlock(block *ssa.BasicBlock) {
 		if pos, isHeader := t.frame.loops[block]; isHeader {
 			t.moveTo(pos)
 			t.Enter(t.f.NewBlock())
-			t.Block.Pos = t.Pos
+			t.Block.Pos, t.Block.Vectorize = t.Pos, t.pkg.Vectorize[t.pkg.Fset.Position(pos)]
+			if t.frame.looped != nil {
+				*t.frame.looped = true
+			}
 			values = t.open(values).(aggregate)
 			j.block, j.phis = t.Block, values
 		}
@@ -179,10 +221,10 @@ func (t *translator) translateBlock(block *ssa.BasicBlock) {
 		}
 	}
 	for _, instr := range block.Instrs[len(phis):] {
-		if t.tooLarge() {
+		// Elsewhere the walk goes on after a refusal, to find the others.
+		if t.tooLarge() || !t.step(instr) && t.iteration != nil {
 			return
 		}
-		t.step(instr)
 	}
 }
 
@@ -206,6 +248,9 @@ func (t *translator) merge(xs []value) value {
 		return parts
 	}
 	if !slices.ContainsFunc(xs, func(x value) bool { return !same(x, xs[0]) }) {
+		if i := slices.IndexFunc(xs, func(x value) bool { return !isNilInterface(x) }); i >= 0 {
+			return xs[i]
+		}
 		return xs[0]
 	}
 	return t.try(func() value {
@@ -249,6 +294,8 @@ func (t *translator) open(x value) value {
 			parts[i] = t.open(x[i])
 		}
 		return parts
+	case unusable:
+		return unusable{typ: x.typ} // A later turn may bring what is not nil.
 	}
 	return x
 }
@@ -263,6 +310,8 @@ func (t *translator) repeat(phis, x value) {
 			for i := range parts {
 				t.repeat(phis[i], parts[i])
 			}
+		} else {
+			panic(refusal(""))
 		}
 	default:
 		if !same(phis, x) {
@@ -288,10 +337,7 @@ func (t *translator) edge(succ *ssa.BasicBlock) *ir.Block {
 		return j.block
 	}
 	for i, x := range operands {
-		t.try(func() value {
-			t.repeat(j.phis.(aggregate)[i], x)
-			return nil
-		})
+		t.mustTry(func() { t.repeat(j.phis.(aggregate)[i], x) })
 	}
 	return j.block
 }
@@ -299,7 +345,9 @@ func (t *translator) edge(succ *ssa.BasicBlock) *ir.Block {
 func (t *translator) branch(instr *ssa.If) {
 	yes, no := instr.Block().Succs[0], instr.Block().Succs[1]
 	cond, ok := t.try(func() value { return t.operand(instr.Cond) }).(*ir.Value)
-	if !ok {
+	if !ok && t.iteration != nil {
+		panic(refusal(""))
+	} else if !ok {
 		cond = t.Get(&ir.Var{Type: ir.Bool.Scalar()}) // so that both ways are looked at
 	}
 	switch {
@@ -340,7 +388,7 @@ func (t *translator) panic(instr *ssa.Panic) {
 		message = t.single(box.content)
 	}
 	if message == nil || message.Op != ir.Table {
-		t.refuse("a kernel can panic only with a constant string: return a code, and build the message in the caller")
+		t.refuse("it panics with something other than a constant string")
 	}
 	t.Check(&ir.Fault{Kind: ir.Explicit, Message: string(message.Symbol.Data)}, t.Bool(false))
 	var zeros []*ir.Value

@@ -16,6 +16,10 @@ import (
 // maxTableBytes is the size of the largest variable that is copied into a kernel.
 const maxTableBytes = 64 << 10
 
+// maxTestedBytes is the size of the largest that is worth a test on every call. A larger table
+// is no faster as a constant, since it does not fit in registers.
+const maxTestedBytes = 256
+
 // global returns the address of a package-level variable.
 func (t *translator) global(g *ssa.Global) value {
 	if t.globals[g] == nil {
@@ -28,13 +32,23 @@ func (t *translator) findGlobal(v *types.Var) value {
 	if partsOf(v.Type()) == 0 { // as binary.LittleEndian is
 		return &variable{parts: aggregate{}}
 	}
+	t.requireOneMeaning(v)
+	t.noteType(v.Type())
 	init, known := t.inits[v]
 	if !known {
 		init = t.pkg.Initializer(v)
 		t.inits[v] = init
 	}
+	reachable, needsTest := t.pkg.CanRefer(v), t.request.Region != nil && !t.pkg.IsFixed(v)
 	if init != nil {
-		if address := t.constantGlobal(v, ast.Unparen(init)); address != nil {
+		address, baked := t.constantGlobal(v, ast.Unparen(init))
+		readsMemory := reachable && baked.Func == nil && (t.request.Unbaked || len(baked.Data) > maxTestedBytes)
+		switch {
+		case address == nil:
+		case !needsTest:
+			return address
+		case !readsMemory && (baked.Func == nil || t.pkg.CanRefer(baked.Func)):
+			t.code.Baked = append(t.code.Baked, baked)
 			return address
 		}
 	}
@@ -42,44 +56,45 @@ func (t *translator) findGlobal(v *types.Var) value {
 	if v.Pkg() != t.pkg.Types {
 		name = v.Pkg().Name() + "." + name
 	}
-	if !t.canReach(v) {
-		t.refuse("generated code cannot reach the variable %s, and it is not a table of constants: pass it as an argument", name)
+	if !reachable {
+		t.refuse("it uses the variable %s, which generated code cannot reach", name)
 	}
-	return t.param(ir.Parameter{Name: v.Name(), Type: refType, Go: types.NewPointer(v.Type()), Expr: "&" + name, Source: v})
+	return t.param(Operand{Var: v}, ir.Parameter{Name: v.Name(), Type: refType, Go: types.NewPointer(v.Type()), Expr: "&" + name})
 }
 
-// constantGlobal returns the address of a variable that always holds init, or
-// nil if that is not known at compile time.
-func (t *translator) constantGlobal(v *types.Var, init ast.Expr) value {
+// constantGlobal returns the address of a variable that holds init, with what
+// that is. The address is nil if it is not known at compile time.
+func (t *translator) constantGlobal(v *types.Var, init ast.Expr) (address value, _ Baked) {
 	typ := v.Type()
 	switch under := typ.Underlying().(type) {
 	case *types.Signature:
 		if id, ok := init.(*ast.Ident); ok {
 			if fn, ok := t.pkg.Info.Uses[id].(*types.Func); ok && fn.Signature().TypeParams() == nil {
-				return &variable{fixed: t.ssa.FuncValue(fn)}
+				t.code.Inlined = append(t.code.Inlined, Inlined{Func: fn, Dynamic: true})
+				return &variable{fixed: t.ssa.FuncValue(fn)}, Baked{Var: v, Func: fn}
 			}
 		}
-		return nil
+		return nil, Baked{}
 	case *types.Slice:
 		literal, ok := init.(*ast.CompositeLit)
 		if !ok || len(literal.Elts) == 0 {
-			return nil
+			return nil, Baked{}
 		}
-		n := slices.Max(t.positions(literal, typ)) + 1
+		n := slices.Max(t.positions(literal)) + 1
 		array := t.table(v.Name(), types.NewArray(under.Elem(), int64(n)), init)
 		if array == nil {
-			return nil
+			return nil, Baked{}
 		}
-		aux := ir.Aux{Go: typ, InRange: true}
-		return &variable{fixed: t.entry.Emit(ir.Reslice, refType, aux, array, t.entry.Int(intType, 0), t.entry.Int(intType, int64(n)))}
+		whole := t.entry.Emit(ir.Reslice, refType, ir.Aux{Go: typ, InRange: true}, array, t.entry.Int(intType, 0), t.entry.Int(intType, int64(n)))
+		return &variable{fixed: whole}, Baked{Var: v, Data: array.Symbol.Data}
 	}
 	if c := t.pkg.Info.Types[init].Value; c != nil && isString(typ) && constant.StringVal(c) != "" {
-		return &variable{fixed: t.text(constant.StringVal(c))}
+		return &variable{fixed: t.text(constant.StringVal(c))}, Baked{Var: v, Data: []byte(constant.StringVal(c))}
 	}
-	if address := t.table(v.Name(), typ, init); address != nil {
-		return address
+	if table := t.table(v.Name(), typ, init); table != nil {
+		return table, Baked{Var: v, Data: table.Symbol.Data}
 	}
-	return nil
+	return nil, Baked{}
 }
 
 // table returns a Table that holds init, or nil if that is not made of constants.
@@ -98,8 +113,8 @@ func (t *translator) table(name string, typ types.Type, init ast.Expr) *ir.Value
 
 // encode writes the value of expr at the start of data, if it is made of constants.
 func (t *translator) encode(data []byte, typ types.Type, expr ast.Expr) bool {
-	irType, _ := typeOf(typ)
-	if c := t.pkg.Info.Types[expr].Value; c != nil {
+	irType, single := typeOf(typ)
+	if c := t.pkg.Info.Types[expr].Value; c != nil && single {
 		bits := constantBits(c, irType.Kind)
 		copy(data, binary.LittleEndian.AppendUint64(nil, bits)[:irType.Kind.Size()])
 		// A large int may be another number on a 32-bit machine.
@@ -107,12 +122,19 @@ func (t *translator) encode(data []byte, typ types.Type, expr ast.Expr) bool {
 	}
 	switch expr := ast.Unparen(expr).(type) {
 	case *ast.CompositeLit:
-		for k, i := range t.positions(expr, typ) {
-			element := expr.Elts[k]
+		for k, i := range t.positions(expr) {
+			element, path := expr.Elts[k], []int{i}
 			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				element = pair.Value
+				if element = pair.Value; is[*types.Struct](typ) { // The field may be a promoted one.
+					field := t.pkg.Info.Uses[pair.Key.(*ast.Ident)]
+					_, path, _ = types.LookupFieldOrMethod(typ, false, field.Pkg(), field.Name())
+				}
 			}
-			if !t.encode(data[ir.Offset(typ, i):], partOf(typ, i), element) {
+			offset, part := 0, typ
+			for _, i := range path {
+				offset, part = offset+ir.Offset(part, i), partOf(part, i)
+			}
+			if !t.encode(data[offset:], part, element) {
 				return false
 			}
 		}
@@ -135,16 +157,12 @@ func (t *translator) encode(data []byte, typ types.Type, expr ast.Expr) bool {
 	return false
 }
 
-// positions returns the field or index that each element of a literal sets.
-func (t *translator) positions(literal *ast.CompositeLit, typ types.Type) (positions []int) {
+// positions returns the index that each element of a literal sets, unless its key is a field.
+func (t *translator) positions(literal *ast.CompositeLit) (positions []int) {
 	next := 0
 	for _, element := range literal.Elts {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			if fields, ok := typ.Underlying().(*types.Struct); ok {
-				next = slices.IndexFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return f.Name() == pair.Key.(*ast.Ident).Name })
-			} else {
-				next = int(constantBits(t.pkg.Info.Types[pair.Key].Value, ir.Int))
-			}
+		if pair, ok := element.(*ast.KeyValueExpr); ok && t.pkg.Info.Types[pair.Key].Value != nil {
+			next = int(constantBits(t.pkg.Info.Types[pair.Key].Value, ir.Int))
 		}
 		positions = append(positions, next)
 		next++
@@ -159,7 +177,7 @@ func tableEntry(b *ir.Builder, address *ir.Value, typ ir.Type) *ir.Value {
 		switch {
 		case address.Op == ir.Field:
 			offset += ir.Offset(pointee(address.Args[0].Go), address.Int)
-		case address.Op == ir.Recast && address.InRange:
+		case address.Op == ir.Recast && address.InRange && len(address.Args) == 1:
 		case address.Op == ir.Element && address.InRange, address.Op == ir.Reslice:
 			n, isConst := constIndex(address.Args[1], maxTableBytes)
 			if !isConst {

@@ -68,24 +68,39 @@ func users(v ssa.Value) []ssa.Instruction {
 	return slices.DeleteFunc(slices.Clone(*v.Referrers()), isDebug)
 }
 
-// step translates one instruction.
-func (t *translator) step(instr ssa.Instruction) {
+// step translates one instruction, and reports whether it could.
+func (t *translator) step(instr ssa.Instruction) bool {
 	if ref, ok := instr.(*ssa.DebugRef); ok {
 		if variable, ok := ref.Object().(*types.Var); ok && !ref.IsAddr {
 			name(t.frame.values[ref.X], variable.Name())
 		}
-		return
+		return true
 	}
 	t.steps++
 	t.moveTo(positionOf(instr))
-	if v, ok := instr.(ssa.Value); ok {
-		t.define(v, t.try(func() value { return t.evaluate(v) }))
-		return
-	}
-	t.try(func() value {
-		t.execute(instr)
-		return nil
+	v, hasResult := instr.(ssa.Value)
+	result := t.try(func() value {
+		if !hasResult {
+			t.execute(instr)
+			return nil
+		}
+		t.noteType(v.Type())
+		t.keepOwnOrder(v.Type())
+		return t.evaluate(v)
 	})
+	if hasResult {
+		t.define(v, result)
+	}
+	_, failed := result.(refused)
+	return !failed
+}
+
+// keepOwnOrder refuses the floats in the loops of another kernel, if inlining that might change
+// the order of its sums. Its own function is then called, which has its own vector code.
+func (t *translator) keepOwnOrder(typ types.Type) {
+	if irType, _ := typeOf(typ); t.frame.ownOrder && *t.frame.looped && irType.Kind.IsFloat() {
+		t.refuse("it calls the kernel %s, which takes its sums in its own order", t.frame.kernel.Name)
+	}
 }
 
 // execute translates an instruction that has no result.
@@ -98,6 +113,9 @@ func (t *translator) execute(instr ssa.Instruction) {
 	case *ssa.If:
 		t.branch(instr)
 	case *ssa.Return:
+		if t.iteration != nil && t.failsWithError(instr.Results) {
+			t.refuse("it meets an error")
+		}
 		results := aggregate{}
 		for _, result := range instr.Results {
 			results = append(results, t.try(func() value { return t.get(result) }))
@@ -129,8 +147,10 @@ func (t *translator) evaluate(v ssa.Value) value {
 	case *ssa.Alloc:
 		return t.allocate(v)
 	case *ssa.Field:
+		t.noteField(v.X.Type(), v.Field)
 		return t.part(t.get(v.X), v.X.Type(), v.Field)
 	case *ssa.FieldAddr:
+		t.noteField(pointee(v.X.Type()), v.Field)
 		return t.pointTo(t.get(v.X), pointee(v.X.Type()), v.Field)
 	case *ssa.Index:
 		return t.index(t.get(v.X), v.X.Type(), t.operand(v.Index))
@@ -157,6 +177,9 @@ func (t *translator) evaluate(v ssa.Value) value {
 func (t *translator) unary(v *ssa.UnOp) value {
 	switch v.Op {
 	case token.SUB:
+		if complexPart(v.Type()) != nil {
+			return t.eachPart(t.get(v.X), func(_ int, x *ir.Value) *ir.Value { return t.Op(ir.Neg, x) })
+		}
 		return t.Op(ir.Neg, t.operand(v.X))
 	case token.NOT, token.XOR:
 		return t.Op(ir.Not, t.operand(v.X))
@@ -184,6 +207,7 @@ func (t *translator) unbox(v ssa.Value) *boxed {
 // assert folds a type test.
 func (t *translator) assert(v *ssa.TypeAssert) value {
 	box := t.unbox(v.X)
+	t.code.TestsTypes = t.code.TestsTypes || !t.isLanes(t.frame.fn)
 	result, holds := box.content, types.Identical(box.typ, v.AssertedType)
 	if wanted, ok := v.AssertedType.Underlying().(*types.Interface); ok {
 		result, holds = box, types.Implements(box.typ, wanted)
@@ -194,7 +218,7 @@ func (t *translator) assert(v *ssa.TypeAssert) value {
 	case v.CommaOk:
 		return aggregate{t.zero(v.AssertedType), t.Bool(false)}
 	case !holds:
-		t.refuse("this type assertion always fails: the value has type %s", t.describe(box.typ))
+		t.refuse("a type assertion fails on a value of type %s", t.describe(box.typ))
 	}
 	return result
 }

@@ -1,6 +1,8 @@
 package front
 
 import (
+	"fmt"
+	"go/types"
 	"math"
 	"slices"
 	"strings"
@@ -39,7 +41,7 @@ var exactMath = map[string]ir.Op{
 // plainMath lists the functions of package math that are exact and in plain Go on every machine.
 var plainMath = []string{"Dim", "Inf", "IsInf", "IsNaN", "NaN", "Nextafter", "Nextafter32"}
 
-func (c *call) math() value {
+func (c *call) math(fn *types.Func) value {
 	switch op, ok := exactMath[c.name]; {
 	case ok:
 		return c.Typed(op, c.result(), c.args()...)
@@ -52,10 +54,15 @@ func (c *call) math() value {
 	case slices.Contains(plainMath, c.name):
 		return nil
 	}
-	if twin := strings.Replace(c.name, "Sincos", "SinCos", 1); rows[twin].Group == intrinsic.Math {
-		c.refuse("math.%s gives different bits on different machines: use scalar.%s, from %s", c.name, twin, c.pkg.Scalar.Path())
+	switch standIn, ok := StandIn(fn); {
+	case !ok:
+		panic(refusal("it calls math." + c.name + ", which package scalar lacks"))
+	case !c.frame.kernel.Approx:
+		panic(refusal(fmt.Sprintf("it calls math.%s, whose bits differ from machine to machine; "+
+			"to compute that as scalar.%s, add the word approx to the //lanes:kernel line", c.name, standIn)))
+	default:
+		return c.approximate(standIn)
 	}
-	panic(refusal("a kernel cannot call math." + c.name + ": build it from the functions of " + c.pkg.Scalar.Path()))
 }
 
 // extreme is math.Min or math.Max. Unlike the built-ins, they let one infinity beat a NaN.
@@ -96,7 +103,7 @@ func (c *call) bits() value {
 		return aggregate{c.Op(ir.Sub, partial, c.arg(2)), c.carry(c.Op(ir.Less, x, c.arg(1)), c.Op(ir.Less, partial, c.arg(2)))}
 	}
 	if c.name != "Rem32" {
-		c.refuse("a kernel cannot call bits.%s: divide numbers of up to 64 bits with / and %%", c.name)
+		c.refuse("it calls bits.%s, which divides numbers of two words", c.name)
 	}
 	return nil
 }

@@ -22,12 +22,17 @@ func (t *translator) pointTo(pointer value, typ types.Type, i int) value {
 	case lanesOf:
 		r := t.fieldLanes(typ, i)
 		return lanesOf{p.vector, laneRange{p.first + r.first, r.count}}
+	case punned:
+		pointer = t.unpun(p, typ)
 	}
 	return t.address(t.single(pointer), typ, i)
 }
 
 // address is pointTo for memory.
 func (t *translator) address(pointer *ir.Value, typ types.Type, i int) *ir.Value {
+	if part := complexPart(typ); part != nil {
+		return t.element(t.recast(pointer, types.NewPointer(types.NewArray(part, 2))), t.integer(i), true)
+	}
 	if is[*types.Array](typ) {
 		return t.element(pointer, t.integer(i), true)
 	}
@@ -66,6 +71,8 @@ func (t *translator) indexAddress(sequence value, typ types.Type, i *ir.Value) v
 			t.checkIndex(i, len(array.parts))
 			return &choice{array, i, array.parts}
 		}
+	case punned:
+		sequence = t.unpun(array, pointee(typ))
 	case *choice:
 		return array.within(func(option value) value { return t.indexAddress(option, typ, i) })
 	}
@@ -113,7 +120,7 @@ func (t *translator) load(pointer value, typ types.Type) value {
 	parts := func() value {
 		return gather(typ, func(i int, part types.Type) value {
 			if isBlank(typ, i) {
-				return unusable{part}
+				return unusable{typ: part}
 			}
 			return t.load(t.pointTo(pointer, typ, i), part)
 		})
@@ -128,9 +135,13 @@ func (t *translator) load(pointer value, typ types.Type) value {
 		return t.choose(p.index, p.options, func(option value) value { return t.load(option, typ) })
 	case lanesOf:
 		return t.takeLanes(t.single(t.read(p.vector, nil)), p.laneRange)
+	case punned:
+		return t.loadPunned(p, typ)
 	}
 	address := t.single(pointer)
 	switch irType, single := typeOf(typ); {
+	case isUnsafePointer(typ):
+		return t.load(t.recast(address, types.NewPointer(bytePointer)), bytePointer)
 	case irType == refType:
 		return t.Emit(ir.Load, refType, ir.Aux{Go: typ}, address)
 	case single:
@@ -143,7 +154,7 @@ func (t *translator) load(pointer value, typ types.Type) value {
 	case partsOf(typ) >= 0:
 		return parts()
 	}
-	return unusable{typ}
+	return unusable{typ: typ}
 }
 
 // view is load for memory that nothing changes.
@@ -158,7 +169,7 @@ func (t *translator) view(address *ir.Value, typ types.Type) value {
 func (t *translator) freeze(address *ir.Value, typ types.Type) snapshot {
 	original := snapshot{address, typ}
 	// The kernel works on copies of its arguments, so it never writes those.
-	if root := address.Root(); root.Op == ir.Table || root.Op == ir.Param && t.f.Params[root.Int].Private {
+	if root := address.Root(); root.Op == ir.Table || t.arguments[root] {
 		return original
 	}
 	return t.spill(original, typ)
@@ -190,12 +201,14 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 	case lanesOf:
 		t.write(p.vector, t.putLanes(t.single(t.read(p.vector, nil)), p.laneRange, t.single(x)))
 		return
+	case punned:
+		pointer = t.unpun(p, typ)
 	}
 	address, inMemory := pointer.(*ir.Value)
 	array, isSnapshot := x.(snapshot)
 	switch vector := wholeVector(x, typ); {
 	case irType == refType:
-		t.refuse("a kernel cannot store a slice, string or pointer in memory: keep it in a variable, or store an index")
+		t.refuse("it stores a slice, string or pointer in memory")
 	case single || partsOf(typ) < 0:
 		t.Op(ir.Store, t.single(pointer), t.single(x))
 	case inMemory && vector != nil:

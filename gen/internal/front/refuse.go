@@ -3,8 +3,11 @@ package front
 import (
 	"fmt"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/lanes/lanes/gen/internal/source"
 )
 
 // A refusal is the panic that abandons one instruction. It is empty if its
@@ -23,7 +26,7 @@ func (t *translator) try(translate func() value) (result value) {
 		case refusal:
 			result, t.frame = refused{}, current
 			if fn := current.foreign; reason != "" && fn != nil {
-				t.report(t.Pos, fmt.Sprintf("cannot inline %s: %s", t.nameOf(fn), reason))
+				t.report(t.Pos, fmt.Sprintf("%s cannot be inlined: %s", t.nameOf(fn), reason))
 			} else if reason != "" {
 				t.report(t.Pos, string(reason))
 			}
@@ -32,6 +35,17 @@ func (t *translator) try(translate func() value) (result value) {
 		}
 	}()
 	return translate()
+}
+
+// mustTry is try for what cannot be handed back to Go.
+func (t *translator) mustTry(translate func()) {
+	result := t.try(func() value {
+		translate()
+		return nil
+	})
+	if result != nil && t.errs == nil {
+		t.errs = slices.Concat(t.code.HandBacks, []*source.Error{t.errorAt(t.Pos, "it keeps a value that holds more than numbers")})[:1]
+	}
 }
 
 // describe spells a type as the user would.
@@ -59,16 +73,17 @@ func (t *translator) nameOf(fn *ssa.Function) string {
 }
 
 const (
-	noChannels   = "a kernel cannot use channels or goroutines: do that in the caller, and call the kernel on each part of the work"
-	noMaps       = "a kernel cannot use a map: use a slice or an array as the table"
-	noInterfaces = "a kernel cannot use an interface whose type is known only at run time: use the concrete type, or a generic helper"
-	noFunctions  = "a kernel can call only functions that are known when it is compiled: call one by name, in each branch if they differ"
-	noAllocation = "a kernel cannot allocate: pass in a slice that is long enough, or use a local array"
+	noChannels   = "it uses a channel or starts a goroutine"
+	noMaps       = "it uses a map"
+	noInterfaces = "it uses an interface whose type is known only at run time"
+	noFunctions  = "it uses a function that is chosen at run time"
+	noAllocation = "it allocates"
+	noAddresses  = "it uses an address as a number"
 )
 
-// explain says why a kernel cannot hold a value of the given type.
+// explain says why assembly cannot hold a value of the given type.
 func (t *translator) explain(typ types.Type) string {
-	switch under := typ.Underlying().(type) {
+	switch typ.Underlying().(type) {
 	case *types.Map:
 		return noMaps
 	case *types.Chan:
@@ -77,12 +92,8 @@ func (t *translator) explain(typ types.Type) string {
 		return noInterfaces
 	case *types.Signature:
 		return noFunctions
-	case *types.Basic:
-		if under.Info()&types.IsComplex != 0 {
-			return "a kernel cannot use complex numbers: use a struct of two floats, or vec.Float2"
-		}
 	}
-	return fmt.Sprintf("a kernel cannot use %s: use slices, and vec's View and Flatten functions", t.describe(typ))
+	return "it uses a value of type " + t.describe(typ)
 }
 
 // explainInstruction says why an instruction has no translation.
@@ -95,12 +106,12 @@ func (t *translator) explainInstruction(instr ssa.Instruction) string {
 	case *ssa.MakeSlice:
 		return noAllocation
 	case *ssa.Defer:
-		return "a kernel cannot defer: do that in the caller"
+		return "it defers a call"
 	case *ssa.Range:
 		if isString(instr.X.Type()) {
-			return "a kernel cannot range over the runes of a string: write for i := range len(s), and read the bytes s[i]"
+			return "it ranges over the runes of a string"
 		}
 		return noMaps
 	}
-	return fmt.Sprintf("a kernel cannot do this: %v", instr)
+	return fmt.Sprintf("assembly cannot do this: %v", instr)
 }

@@ -1,6 +1,7 @@
 package front_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +19,12 @@ func TestRefusals(t *testing.T) {
 	for _, k := range pkg.Kernels {
 		_, err := program.Kernel(k)
 		require.Error(t, err, k.Name)
-		for _, err := range err.(interface{ Unwrap() []error }).Unwrap() {
-			refusal := err.(*source.Error)
+		errs := []error{err}
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
+			errs = joined.Unwrap()
+		}
+		for _, err := range errs {
+			refusal, _ := errors.AsType[*source.Error](err)
 			assert.Equal(t, "refused.go", filepath.Base(refusal.Pos.Filename))
 			assert.Positive(t, refusal.Pos.Column)
 			reasons[refusal.Pos.Line] = refusal.Reason

@@ -215,18 +215,18 @@ func message(r interp.Result) string {
 
 func errorOf[B int64 | uint64](fault *ir.Fault, x B, y int64) error {
 	return map[ir.FaultKind]func() error{
-		ir.BadIndex:      func() error { return support.BadIndex(x, y) },
-		ir.BadHighLen:    func() error { return support.BadHighLen(x, y) },
-		ir.BadHighCap:    func() error { return support.BadHighCap(x, y) },
-		ir.BadLow:        func() error { return support.BadLow(x, y) },
-		ir.BadMaxLen:     func() error { return support.BadMaxLen(x, y) },
-		ir.BadMaxCap:     func() error { return support.BadMaxCap(x, y) },
-		ir.BadHighOfMax:  func() error { return support.BadHighOfMax(x, y) },
-		ir.BadLowOfMax:   func() error { return support.BadLowOfMax(x, y) },
-		ir.ShortSlice:    func() error { return support.ShortSlice(x, y) },
-		ir.BadArgument:   func() error { return support.BadArgument(fault.Message, x, y) },
-		ir.ZeroDivisor:   func() error { return support.ZeroDivisor() },
-		ir.NegativeShift: func() error { return support.NegativeShift() },
-		ir.NilPointer:    func() error { return support.NilPointer() },
+		ir.BadIndex:      func() error { return support.IndexError(x, y) },
+		ir.BadHighLen:    func() error { return support.HighLenError(x, y) },
+		ir.BadHighCap:    func() error { return support.HighCapError(x, y) },
+		ir.BadLow:        func() error { return support.LowError(x, y) },
+		ir.BadMaxLen:     func() error { return support.MaxLenError(x, y) },
+		ir.BadMaxCap:     func() error { return support.MaxCapError(x, y) },
+		ir.BadHighOfMax:  func() error { return support.HighOfMaxError(x, y) },
+		ir.BadLowOfMax:   func() error { return support.LowOfMaxError(x, y) },
+		ir.ShortSlice:    func() error { return support.ConversionError(x, y) },
+		ir.BadArgument:   func() error { return support.ArgumentError(fault.Message, x, y) },
+		ir.ZeroDivisor:   func() error { return support.DivisionError() },
+		ir.NegativeShift: func() error { return support.ShiftError() },
+		ir.NilPointer:    func() error { return support.NilError() },
 	}[fault.Kind]()
 }

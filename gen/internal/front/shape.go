@@ -14,6 +14,9 @@ type shape struct {
 	order []*ssa.BasicBlock             // reverse postorder
 	loops map[*ssa.BasicBlock]token.Pos // by header, the position of each loop's statement
 
+	mentions []types.Object     // the package-level constants and types
+	inSingle map[token.Pos]bool // the calls that the word approx has computed in float32
+
 	obstacle   string // why it cannot be translated, if it cannot
 	obstacleAt token.Pos
 }
@@ -22,7 +25,7 @@ func (p *Program) shapeOf(fn *ssa.Function) *shape {
 	if s := p.shapes[fn]; s != nil {
 		return s
 	}
-	s := &shape{loops: map[*ssa.BasicBlock]token.Pos{}}
+	s := &shape{loops: map[*ssa.BasicBlock]token.Pos{}, inSingle: map[token.Pos]bool{}}
 	p.shapes[fn] = s
 	statements := p.inspect(fn, s)
 	latches := s.visit(fn)
@@ -56,11 +59,15 @@ func (p *Program) inspect(fn *ssa.Function, s *shape) (loops []ast.Node) {
 		case *ast.FuncLit:
 			return node == fn.Syntax()
 		case *ast.Ident:
-			if c, ok := p.pkg.Info.Uses[node].(*types.Const); ok && c.Pkg() != nil {
-				if name := c.Pkg().Path() + "." + c.Name(); name == "math/bits.UintSize" || name == "strconv.IntSize" {
-					s.obstacle = c.Name() + " differs from machine to machine, but a kernel is compiled once: use a type of fixed size"
-					s.obstacleAt = node.Pos()
+			switch object := p.pkg.Info.Uses[node].(type) {
+			case *types.Const, *types.TypeName:
+				if p.pkg.Declaration(object) != nil && !slices.Contains(s.mentions, object) {
+					s.mentions = append(s.mentions, object)
 				}
+			}
+		case *ast.CallExpr:
+			if call := InSingle(p.pkg.Info, node); call != nil {
+				s.inSingle[call.Lparen] = true
 			}
 		}
 		return true
@@ -83,7 +90,7 @@ func (s *shape) visit(fn *ssa.Function) map[*ssa.BasicBlock][]*ssa.BasicBlock {
 			case succ.Dominates(b):
 				latches[succ] = append(latches[succ], b)
 			default:
-				s.obstacle, s.obstacleAt = "a goto jumps into the middle of a loop: write the loop with for", fn.Pos()
+				s.obstacle, s.obstacleAt = "a goto jumps into the middle of a loop", fn.Pos()
 			}
 		}
 		done[b.Index] = true

@@ -147,7 +147,7 @@ func (t *translator) checkLifetimes() {
 		}
 		for l := loops.Of(v.Block); l != nil; l = l.Parent {
 			if slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool { return mayPointTo(phi, v.Args[0], map[*ir.Value]bool{}) }) {
-				t.report(v.Pos, "this variable is still pointed to in the next turn of the loop, so it would have to be allocated: declare it before the loop")
+				t.report(v.Pos, "a variable is still pointed to in the next turn of the loop; declare it before the loop")
 			}
 		}
 	}

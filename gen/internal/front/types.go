@@ -3,7 +3,6 @@ package front
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/vectype"
@@ -16,7 +15,7 @@ var (
 )
 
 var kinds = map[types.BasicKind]ir.Kind{
-	types.Bool: ir.Bool, types.String: ir.Ref,
+	types.Bool: ir.Bool, types.String: ir.Ref, types.UnsafePointer: ir.Ref,
 	types.Int: ir.Int, types.Int8: ir.Int8, types.Int16: ir.Int16, types.Int32: ir.Int32, types.Int64: ir.Int64,
 	types.Uint: ir.Uint, types.Uint8: ir.Uint8, types.Uint16: ir.Uint16, types.Uint32: ir.Uint32, types.Uint64: ir.Uint64,
 	types.Uintptr: ir.Uint, types.Float32: ir.Float32, types.Float64: ir.Float64,
@@ -52,8 +51,11 @@ func (t *translator) irType(typ types.Type) ir.Type {
 	return irType
 }
 
-// partsOf returns the number of fields or elements of a struct or array, or else -1.
+// partsOf returns the number of fields or elements of a struct or array, 2 for a complex number, or else -1.
 func partsOf(typ types.Type) int {
+	if complexPart(typ) != nil {
+		return 2
+	}
 	switch under := typ.Underlying().(type) {
 	case *types.Struct:
 		return under.NumFields()
@@ -65,6 +67,9 @@ func partsOf(typ types.Type) int {
 
 // partOf returns the type of field or element i.
 func partOf(typ types.Type, i int) types.Type {
+	if part := complexPart(typ); part != nil {
+		return part
+	}
 	if s, ok := typ.Underlying().(*types.Struct); ok {
 		return s.Field(i).Type()
 	}
@@ -100,7 +105,7 @@ func isPlain(typ types.Type) bool {
 		return isPlain(under.Elem())
 	}
 	irType, ok := typeOf(typ)
-	return ok && irType != refType
+	return ok && irType != refType || complexPart(typ) != nil
 }
 
 // maxSplit is the most IR values that an array is split into.
@@ -120,13 +125,6 @@ func countValues(typ types.Type) (n int) {
 		n += countValues(partOf(typ, i))
 	}
 	return max(n, 1)
-}
-
-// canReach reports whether the user's package can refer to a package-level variable.
-func (t *translator) canReach(v *types.Var) bool {
-	path := "/" + v.Pkg().Path() + "/"
-	i := strings.LastIndex(path, "/internal/")
-	return v.Pkg() == t.pkg.Types || v.Exported() && (i < 0 || i > 0 && strings.HasPrefix("/"+t.pkg.Path+"/", path[:i+1]))
 }
 
 // recast returns a Ref as one of a type that has the same memory, and needs no check.

@@ -34,7 +34,10 @@ type (
 		content value
 	}
 	// An unusable has a type that kernels lack. Only using it is an error.
-	unusable struct{ typ types.Type }
+	unusable struct {
+		typ   types.Type
+		isNil bool // it is known to be a nil interface
+	}
 	// A refused is the result of an instruction that was refused.
 	refused struct{}
 )
@@ -50,6 +53,10 @@ func (t *translator) single(x value) *ir.Value {
 		t.moveToMemory(x.array)
 	case lanesOf:
 		t.moveToMemory(x.vector)
+	case punned:
+		return t.unsafeView(bytePointer, t.moveToMemory(x.variable))
+	case rawAddress:
+		t.refuse(noAddresses)
 	case *ssa.Function, *closure:
 		t.refuse(noFunctions)
 	case *boxed:
@@ -85,7 +92,7 @@ func (t *translator) expand(x value) value {
 	switch x := x.(type) {
 	case snapshot:
 		if isLarge(x.typ) {
-			t.refuse("an array of more than %d values cannot be chosen at run time: use a pointer to it, or a slice", maxSplit)
+			t.refuse("it chooses between arrays of more than %d values; use a pointer or a slice", maxSplit)
 		}
 		return t.load(x.address, x.typ)
 	case aggregate:
@@ -101,7 +108,7 @@ func (t *translator) expand(x value) value {
 func (t *translator) zero(typ types.Type) value {
 	switch irType, ok := typeOf(typ); {
 	case irType == refType:
-		return t.Emit(ir.Const, refType, ir.Aux{Bits: []uint64{0}, Go: types.Default(typ)})
+		return t.Emit(ir.Const, refType, ir.Aux{Bits: []uint64{0}, Go: refTypeOf(typ)})
 	case ok:
 		return t.Const(irType, 0)
 	case isLarge(typ):
@@ -109,12 +116,16 @@ func (t *translator) zero(typ types.Type) value {
 	case partsOf(typ) >= 0:
 		return gather(typ, func(_ int, typ types.Type) value { return t.zero(typ) })
 	}
-	return unusable{typ}
+	return unusable{typ: typ}
 }
 
 func (t *translator) constant(c constant.Value, typ types.Type) value {
 	irType, ok := typeOf(typ)
 	switch {
+	case c == nil && types.IsInterface(typ):
+		return unusable{typ, true}
+	case c != nil && complexPart(typ) != nil:
+		return t.complexConstant(c, typ)
 	case c == nil || !ok:
 		return t.zero(typ)
 	case irType == refType:

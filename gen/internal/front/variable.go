@@ -94,10 +94,10 @@ func (t *translator) declare(s site, name string, typ types.Type) value {
 // returns a stand-in for that, so that this attempt goes on to find the other such variables.
 func (t *translator) moveToMemory(v *variable) *ir.Value {
 	if v.alloc == nil {
-		t.refuse("a kernel cannot keep the address of an empty package-level variable: use a local one")
+		t.refuse("it keeps the address of a package-level variable that it takes for a constant")
 	}
 	if loopVariable(v.alloc) != nil {
-		t.refuse("the address of the loop variable %s is kept: copy it to a variable outside the loop", v.alloc.Comment)
+		t.refuse("it keeps the address of the loop variable %s", v.alloc.Comment)
 	}
 	t.inMemory[v.site], t.again = true, true
 	return t.Get(&ir.Var{Type: refType, Go: types.NewPointer(v.typ)})
@@ -106,13 +106,12 @@ func (t *translator) moveToMemory(v *variable) *ir.Value {
 // local returns the address of new memory in the frame.
 func (t *translator) local(name string, typ types.Type) *ir.Value {
 	if !isPlain(typ) {
-		t.refuse("a local %s holds more than numbers, so it must stay in registers, and cannot be sliced, "+
-			"pointed to at run time or large: pass it in", t.describe(typ))
+		t.refuse("it needs memory for a local %s, which holds more than numbers", t.describe(typ))
 	}
 	size := ir.Sizeof(typ)
 	if t.localBytes += size; size < 0 || t.localBytes > MaxLocalBytes {
 		t.localBytes -= size
-		t.refuse("local arrays take more than %d KiB: pass in a slice to work in", MaxLocalBytes>>10)
+		t.refuse("its local arrays take more than %d KiB; pass in a slice to work in", MaxLocalBytes>>10)
 	}
 	symbol := &ir.Symbol{Name: name, Size: size, Go: typ}
 	return t.entry.Emit(ir.Local, refType, ir.Aux{Symbol: symbol, Go: types.NewPointer(symbol.Go), Name: name})
@@ -131,7 +130,7 @@ func (t *translator) read(v *variable, typ types.Type) value {
 	case v.fixed != nil:
 		return v.fixed
 	case v.ir == nil:
-		return unusable{typ}
+		return unusable{typ: typ}
 	case v.recentIn != t.Block:
 		v.recent, v.recentIn = t.Get(v.ir), t.Block
 	}
@@ -158,7 +157,7 @@ func (t *translator) write(v *variable, x value) {
 // fieldLanes returns the lanes of field i of a vector.
 func (t *translator) fieldLanes(vector types.Type, i int) laneRange {
 	if t.irType(vector).Kind == ir.Bool {
-		t.refuse("a kernel cannot use the field of a mask: use its Bits method, and %sFromBits", t.describe(vector))
+		t.refuse("it uses the field of a mask; use its Bits method, and %sFromBits", t.describe(vector))
 	}
 	r := laneRange{count: t.irType(partOf(vector, i)).Lanes}
 	for before := range i {

@@ -18,7 +18,7 @@ func testFile(verdicts []*verdict) []byte {
 		if text, differs := v.reference(v.index); differs {
 			file, reference = append(file, text...), fmt.Sprint("reference", v.index)
 		}
-		a := adapter{f: v.wrapper.Kernel.Func}
+		a := adapter{f: v.kernel.Func}
 		call := a.call()
 		fmt.Fprintf(&list, "{Kernel%d, %s, %q, (func(%s))(nil), func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n",
 			v.index, reference, strings.Join(a.names, " "), strings.Join(a.types, ", "), call)

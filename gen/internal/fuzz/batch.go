@@ -12,14 +12,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lanes/lanes/gen/internal/choose"
 	"github.com/lanes/lanes/gen/internal/compile"
 	"github.com/lanes/lanes/gen/internal/emit"
-	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/fuzz/random"
 	"github.com/lanes/lanes/gen/internal/fuzz/trial"
-	"github.com/lanes/lanes/gen/internal/gofile"
-	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/generate"
+	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/yields"
 )
 
@@ -40,8 +41,8 @@ type verdict struct {
 	err        error
 	vectorized bool // a loop of it runs its iterations side by side
 
-	index   int
-	wrapper *emit.Wrapper
+	index  int
+	kernel *choose.Kernel
 }
 
 func (v *verdict) failed() bool { return v.err != nil && v.stage != refused }
@@ -49,6 +50,7 @@ func (v *verdict) failed() bool { return v.err != nil && v.stage != refused }
 // A batch is programs that share a package.
 type batch struct {
 	*workshop
+	pkg                    *source.Package
 	verdicts               []*verdict
 	calls, panicked, moved int
 }
@@ -64,50 +66,24 @@ func (w *workshop) compile(programs []program) (*batch, error) {
 	if err := b.writeSources(b.verdicts); err != nil {
 		return nil, err
 	}
-	pkg, err := source.Load(b.folder(), nil)
-	if err != nil {
+	var err error
+	if b.pkg, err = source.Load(b.folder(), nil); err != nil {
 		return nil, err
 	}
-	names, library := gofile.NewPackage(pkg.Name, pkg.Path, pkg.Declared), front.New(pkg)
-	for i, k := range pkg.Kernels {
-		v := b.verdicts[i]
-		v.wrapper, v.err = inTime(func() (_ *emit.Wrapper, err error) {
-			defer emit.Recover(&err, k.Name)
-			f, err := library.Kernel(k)
-			if err != nil {
-				return nil, err
-			}
-			wrapper := emit.NewWrapper(names, k, f)
-			compiled, err := emit.Compile([]*ir.Func{f}, library)
-			wrapper.Compiled = compiled[0]
-			return wrapper, err
-		})
-		if _, ok := errors.AsType[*compile.Refusal](v.err); ok {
+	watchdog := time.AfterFunc(10*time.Minute, func() { panic("the compiler does not end") })
+	kernels, errs := choose.Kernels(b.pkg)
+	watchdog.Stop()
+	for i, v := range b.verdicts {
+		v.kernel, v.err = kernels[i], errs[i]
+		if _, ok := errors.AsType[*compile.Refusal](v.err); ok || v.err != nil && strings.Contains(v.err.Error(), "the kernel has no vector code") {
 			v.stage = refused
 		} else if v.err == nil {
-			v.stage, v.vectorized = building, slices.ContainsFunc(v.wrapper.Loops, func(r compile.Report) bool {
-				return strings.Contains(r.Text, "iterations at a time")
+			v.stage, v.vectorized = building, slices.ContainsFunc(v.kernel.Notes, func(note choose.Note) bool {
+				return strings.Contains(note.Text, "iterations at a time")
 			})
 		}
 	}
 	return b, nil
-}
-
-// inTime gives up on a compiler that is in an endless loop.
-func inTime(compile func() (*emit.Wrapper, error)) (*emit.Wrapper, error) {
-	var wrapper *emit.Wrapper
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		wrapper, err = compile()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return wrapper, err
-	case <-time.After(2 * time.Minute):
-		return nil, errors.New("the compiler does not end")
-	}
 }
 
 func (b *batch) writeSources(verdicts []*verdict) error {
@@ -165,11 +141,7 @@ func (b *batch) culprit(verdicts []*verdict, failure error) int {
 
 func (b *batch) build(verdicts []*verdict) (err error) {
 	defer emit.Recover(&err, "writing the files")
-	var wrappers []*emit.Wrapper
-	for _, v := range verdicts {
-		wrappers = append(wrappers, v.wrapper)
-	}
-	files, err := emit.Files("kernels", wrappers, emit.Detached)
+	files, err := generate.Files(b.pkg, terse.Map(verdicts, func(v *verdict) *choose.Kernel { return v.kernel }), rewrite.Mentioned)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/target"
 )
 
@@ -16,7 +17,7 @@ func (brokenTarget) Traits() target.Traits { panic("no traits") }
 func TestAPanicNamesTheKernelAndBlamesGen(t *testing.T) {
 	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
 	emit.Targets = []target.Target{brokenTarget{}}
-	result, err := Package("testdata/double", emit.Tested)
+	result, err := Package("testdata/double", rewrite.Tested)
 	require.Nil(t, result)
 	require.Regexp(t, `(?s)double.go:4:6: Double: internal error: no traits\nThis is a bug in gen, not in your code.*brokenTarget.Traits`, err)
 }

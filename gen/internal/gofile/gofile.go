@@ -26,6 +26,7 @@ const (
 	Scalar     = Root + "/scalar"
 	Vec        = Root + "/vec"
 	Support    = Root + "/support"
+	Baked      = Support + "/baked"
 	KernelTest = Support + "/kerneltest"
 )
 
@@ -34,24 +35,36 @@ const (
 type Package struct {
 	name, path string
 	global     map[string]bool
+	inTests    map[string]bool   // the top-level names of test files, which a local may hide
 	local      map[string]bool   // in any function
 	imports    map[string]string // name by path
 	numbers    map[string]int
 }
 
-// NewPackage starts on a package that has the given top-level names.
-func NewPackage(name, importPath string, declared []string) *Package {
-	p := &Package{name, importPath, map[string]bool{}, map[string]bool{}, map[string]string{}, map[string]int{}}
+// NewPackage starts on a package that has the given top-level names, and more in its tests.
+func NewPackage(name, importPath string, declared []string, inTests ...string) *Package {
+	p := &Package{name, importPath, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]string{}, map[string]int{}}
 	for _, name := range declared {
 		p.global[name] = true
 	}
+	for _, name := range inTests {
+		p.inTests[name] = true
+	}
+	p.Reserve(inTests...)
 	// Flat parameters spell "unsafe" out, so it may not lose its name to a local.
 	p.Import("unsafe")
 	return p
 }
 
 // Hides reports whether the package declares a name of its own, such as "min".
-func (p *Package) Hides(name string) bool { return p.global[name] }
+func (p *Package) Hides(name string) bool { return p.global[name] || p.inTests[name] }
+
+// Reserve keeps imports and new top-level names clear of names that copied code declares.
+func (p *Package) Reserve(names ...string) {
+	for _, name := range names {
+		p.local[name] = true
+	}
+}
 
 // Declare returns a new top-level name, which is hint if that is free.
 func (p *Package) Declare(hint string) string {
@@ -115,6 +128,13 @@ type Scope struct {
 
 // NewScope starts on a function.
 func (p *Package) NewScope() *Scope { return &Scope{p, map[string]bool{}, map[string]int{}} }
+
+// Reserve keeps new local names clear of those that copied code declares.
+func (s *Scope) Reserve(names ...string) {
+	for _, name := range names {
+		s.taken[name] = true
+	}
+}
 
 // Declare returns a new local name, which is hint if that is usable and free.
 func (s *Scope) Declare(hint string) string {

@@ -16,8 +16,11 @@ func (p *Package) Type(t types.Type) string {
 	if !p.CanName(t) {
 		return p.Layout(t)
 	}
-	return types.TypeString(t, p.qualifier)
+	return p.Spell(t)
 }
+
+// Spell spells t as it is, for a place where all its names are in scope.
+func (p *Package) Spell(t types.Type) string { return types.TypeString(t, p.qualifier) }
 
 // CanName reports whether the package can write t down.
 func (p *Package) CanName(t types.Type) bool {
@@ -32,7 +35,7 @@ func (p *Package) CanName(t types.Type) bool {
 			}
 		}
 		obj := t.Obj()
-		return obj.Pkg() == nil || obj.Parent() == obj.Pkg().Scope() && p.CanSee(obj) && p.canImport(obj.Pkg())
+		return obj.Pkg() == nil || obj.Parent() == obj.Pkg().Scope() && p.CanSee(obj) && CanImport(p.path, obj.Pkg().Path())
 	case interface{ Elem() types.Type }:
 		return p.CanName(t.Elem())
 	case *types.Struct:
@@ -48,10 +51,11 @@ func (p *Package) CanName(t types.Type) bool {
 // CanSee reports whether a name, such as a field's, is exported or the package's own.
 func (p *Package) CanSee(obj types.Object) bool { return obj.Exported() || obj.Pkg().Path() == p.path }
 
-func (p *Package) canImport(pkg *types.Package) bool {
-	dir := "/" + pkg.Path() + "/"
+// CanImport reports whether Go's rule for internal packages lets one package import another.
+func CanImport(from, path string) bool {
+	dir := "/" + path + "/"
 	i := strings.LastIndex(dir, "/internal/")
-	return i < 0 || i > 0 && strings.HasPrefix("/"+p.path+"/", dir[:i+1])
+	return i < 0 || i > 0 && strings.HasPrefix("/"+from+"/", dir[:i+1])
 }
 
 // Layout spells an unnamed type with the memory and the field names of t, on

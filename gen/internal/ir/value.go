@@ -37,7 +37,9 @@ type Aux struct {
 	// Checked promises that a Load is safe once the Checks before it have passed, whatever the branches say.
 	Checked bool
 	// Unbounded says that a Load or Store goes through an unsafe pointer. No length tells how far its
-	// memory extends, so code may touch only those pages of it that the source would.
+	// memory extends, so code may touch only those pages of it that the source would. In portable code it
+	// marks the Recast or Element that stands for a conversion or a function of package unsafe.
+	// Such a Recast may have a length as a second operand.
 	Unbounded bool
 }
 
@@ -62,7 +64,8 @@ type Fault struct {
 	// Message is the argument of a call of panic, or for BadArgument a format
 	// with up to two %d for x and y.
 	Message  string
-	Unsigned bool // x has an unsigned type
+	Unsigned bool      // x has an unsigned type
+	Pos      token.Pos // of the start of the line that panics, in flat code
 }
 
 // FaultKind says which panic a failed [Check] stands for.
@@ -79,6 +82,8 @@ const (
 	BadHighOfMax                       // s[:x:y]
 	BadLowOfMax                        // s[x:y:]
 	ShortSlice                         // a slice of length y converted to an array of length x
+	BadSliceView                       // unsafe.Slice with the length x, of a nil pointer if y is 0
+	BadStringView                      // unsafe.String likewise
 	ZeroDivisor                        // an integer division by zero
 	NegativeShift                      // a negative shift count
 	NilPointer                         // a nil dereference

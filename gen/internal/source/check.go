@@ -44,14 +44,13 @@ func (p *Package) check(listed *packages.Package, typeFiles []*file) bool {
 		selected: map[string]bool{"Error": true}, waiting: map[string][]*declaration{},
 	}
 	user := newUnit(listed, slices.Concat(p.files, typeFiles))
+	p.declareStubs(user)
 	for _, k := range p.Kernels {
-		user.byName[k.Name] = []*declaration{{Decl: k.stub(), unit: user, file: k.file}}
+		r.needKernel(user, k)
 	}
-	for _, k := range p.Kernels {
-		if len(user.byName[k.Decl.Name.Name]) > 1 {
-			p.errorf(k.Pos, "%s is declared more than once: give the kernel's source a name of its own", k.Decl.Name.Name)
-		}
-		r.need(user, k.Decl.Name.Name, k.file)
+	support := r.open(gofile.Support, listed.Imports[gofile.Support], p.Kernels[0].Pos)
+	for _, name := range []string{"Product", "Quotient"} {
+		r.need(support, name, &file{})
 	}
 	scalar := r.open(gofile.Scalar, listed.Imports[gofile.Scalar], p.Kernels[0].Pos)
 	for _, name := range slices.Sorted(maps.Keys(scalar.byName)) {
@@ -63,22 +62,51 @@ func (p *Package) check(listed *packages.Package, typeFiles []*file) bool {
 	}
 
 	p.Info, p.Syntax, p.units = NewInfo(), map[*types.Package][]*ast.File{}, map[*types.Package]*unit{}
-	p.Scalar, p.Types = p.checkUnit(scalar), p.checkUnit(user)
+	p.Scalar, p.Support, p.Types = p.checkUnit(scalar), p.checkUnit(support), p.checkUnit(user)
 	p.Info.InitOrder = nil // it is only the last package's
-	p.checkVariants(user)
+	p.indexDeclarations()
 	for _, k := range p.Kernels {
 		k.Func, _ = p.Info.Defs[k.Decl.Name].(*types.Func)
+		if k.stub != nil {
+			k.Stub, _ = p.Info.Defs[k.stub.Name].(*types.Func)
+		}
 	}
 	return len(p.errs) == before
 }
 
-// stub declares the function that is yet to be written as another name for its source.
-func (k *Kernel) stub() ast.Decl {
-	pos := k.Decl.Pos()
-	return &ast.GenDecl{TokPos: pos, Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{
-		Names:  []*ast.Ident{{NamePos: pos, Name: k.Name}},
-		Values: []ast.Expr{&ast.Ident{NamePos: pos, Name: k.Decl.Name.Name}},
-	}}}
+// declareStubs declares each function that is yet to be written, as a second parse of its source under the new name.
+func (p *Package) declareStubs(u *unit) {
+	twins := map[*file]*file{}
+	for _, k := range p.Kernels {
+		if k.Name == k.Decl.Name.Name { // It is only being surveyed.
+			continue
+		}
+		if twins[k.file] == nil {
+			twins[k.file], _ = parse(p.Fset, k.file.path, k.file.text) // It has parsed before.
+		}
+		k.stub = twins[k.file].Decls[slices.Index(k.file.Decls, ast.Decl(k.Decl))].(*ast.FuncDecl)
+		k.stub.Name.Name = k.Name
+		d := &declaration{Decl: k.stub, unit: u, file: k.file}
+		if k.stub.Recv == nil {
+			u.byName[k.Name] = []*declaration{d}
+		} else {
+			u.methods[receiverName(k.stub)] = append(u.methods[receiverName(k.stub)], d)
+		}
+	}
+}
+
+// needKernel keeps the source of a kernel.
+func (r *reach) needKernel(u *unit, k *Kernel) {
+	name := k.Decl.Name.Name
+	if u.variants(k.Decl) > 1 {
+		r.errorf(k.Pos, "%s is declared more than once: give the kernel's source a name of its own", name)
+	}
+	if k.Decl.Recv == nil {
+		r.need(u, name, k.file)
+		return
+	}
+	r.need(u, receiverName(k.Decl), k.file)
+	r.selectName(name)
 }
 
 // missing returns the files to use for a package that the go command cannot
@@ -120,7 +148,7 @@ func (p *Package) checkUnit(u *unit) *types.Package {
 		}
 		used := &ast.GenDecl{TokPos: f.Package, Tok: token.IMPORT}
 		for _, spec := range f.Imports {
-			if u.imports[spec] != nil {
+			if u.imports[spec] != nil || importPath(spec) == "C" {
 				imports[importPath(spec)] = u.imports[spec]
 				used.Specs = append(used.Specs, spec)
 			}
@@ -133,9 +161,11 @@ func (p *Package) checkUnit(u *unit) *types.Package {
 		Importer:                 Importer(func(path string) *types.Package { return p.checkUnit(imports[path]) }),
 		Sizes:                    ir.Sizes,
 		DisableUnusedImportCheck: true,
+		FakeImportC:              true,
 		Error: func(err error) {
 			var e types.Error
-			if errors.As(err, &e) && !strings.HasSuffix(e.Msg, "missing function body") {
+			// The go command builds the other packages, and only their signatures matter here.
+			if errors.As(err, &e) && !u.opaque && !strings.HasSuffix(e.Msg, "missing function body") {
 				p.errorf(e.Pos, "%s", e.Msg)
 			}
 		},
@@ -146,22 +176,4 @@ func (p *Package) checkUnit(u *unit) *types.Package {
 	_ = types.NewChecker(config, p.Fset, u.types, p.Info).Files(files) // config.Error has seen it
 	p.Syntax[u.types], p.units[u.types] = files, u
 	return u.types
-}
-
-// checkVariants refuses a name whose meaning depends on the build, since the
-// output is one for all the builds of the kernel's file.
-func (p *Package) checkVariants(u *unit) {
-	for f, decls := range u.kept {
-		for _, decl := range decls {
-			for node := range ast.Preorder(decl) {
-				id, ok := node.(*ast.Ident)
-				if !ok || len(u.byName[id.Name]) < 2 || p.Info.Uses[id] != u.types.Scope().Lookup(id.Name) {
-					continue
-				}
-				if !slices.ContainsFunc(u.byName[id.Name], func(d *declaration) bool { return d.kept && d.file.builds() == f.builds() }) {
-					p.errorf(id.Pos(), "%s differs from build to build, but a kernel is compiled once: pass it as an argument", id.Name)
-				}
-			}
-		}
-	}
 }

@@ -14,11 +14,11 @@ import (
 )
 
 // Initializer returns the expression that gives a package-level variable its
-// value, if nothing can change it afterwards. Otherwise it returns nil.
+// value, if nothing seems to change it afterwards. Otherwise it returns nil. It cannot
+// see linker flags or later edits, so code that relies on the value must test it at run time.
 func (p *Package) Initializer(v *types.Var) ast.Expr {
 	u := p.units[v.Pkg()]
-	isStub := v.Pkg() == p.Types && slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Name == v.Name() })
-	if !isStub && (v.Exported() || u.mayWrite(v)) {
+	if v.Exported() || u.mayWrite(v) {
 		return nil
 	}
 	for _, d := range u.byName[v.Name()] {
@@ -75,7 +75,11 @@ func (u *unit) onlyReads(f *file, c inspector.Cursor, t types.Type) bool {
 		return !ok || u.onlyReads(f, parent, types.NewSlice(sequence.Elem()))
 	case edge.SelectorExpr_X:
 		// A method is found here only if it was checked and takes its receiver by value.
-		member, _, _ := types.LookupFieldOrMethod(t, false, u.types, parent.Node().(*ast.SelectorExpr).Sel.Name)
+		name := parent.Node().(*ast.SelectorExpr).Sel.Name
+		member, path, _ := types.LookupFieldOrMethod(t, false, u.types, name)
+		if len(path) > 1 && u.hasMethod(name) { // One that was not checked may hide the promoted member.
+			return false
+		}
 		if field, ok := member.(*types.Var); ok {
 			return u.onlyReads(f, parent, field.Type())
 		}
@@ -92,6 +96,15 @@ func (u *unit) onlyReads(f *file, c inspector.Cursor, t types.Type) bool {
 		return !shared || u.readsArgument(f, parent.Node().(*ast.CallExpr).Fun, index)
 	}
 	return !shared
+}
+
+func (u *unit) hasMethod(name string) bool {
+	for _, methods := range u.methods {
+		if slices.ContainsFunc(methods, func(m *declaration) bool { return !m.kept && m.name() == name }) {
+			return true
+		}
+	}
+	return false
 }
 
 // readsArgument reports whether a function is known to do no more than read a slice.

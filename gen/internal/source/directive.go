@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/vectype"
@@ -12,9 +13,20 @@ import (
 
 // The verbs of the directives.
 const (
-	kernelVerb = "kernel"
-	typesVerb  = "types"
+	kernelVerb    = "kernel"
+	typesVerb     = "types"
+	vectorizeVerb = "vectorize"
 )
+
+// Words are what may follow the name in a kernel directive.
+type Words struct {
+	Reorder  bool     // float sums may take the fixed order
+	Approx   bool     // package scalar may stand in for package math
+	TypeArgs []string // the number types that a generic kernel has vector code for; all if there are none
+}
+
+// NumberTypes lists the types that a type parameter of a kernel may have vector code for.
+var NumberTypes = strings.Fields("int8 int16 int32 int64 int uint8 uint16 uint32 uint64 uint uintptr float32 float64")
 
 // A word is a piece of a comment, or a complaint about one.
 type word struct {
@@ -24,9 +36,9 @@ type word struct {
 
 // A directive is a comment that is addressed to gen.
 type directive struct {
-	verb     string
-	names    []word // the kernel's, or those of the types that are valid
-	reorder  bool
+	verb  string
+	names []word // the kernel's, or those of the types that are valid
+	Words
 	mistakes []word
 }
 
@@ -44,7 +56,7 @@ func parseDirective(comment string, pos token.Pos) *directive {
 	}
 	indented, tool, separator := m[1] != "", strings.ToLower(m[2]), m[3]
 	d := &directive{verb: strings.ToLower(m[4])}
-	known := d.verb == kernelVerb || d.verb == typesVerb
+	known := d.verb == kernelVerb || d.verb == typesVerb || d.verb == vectorizeVerb
 	addressed := tool == "lanes" && strings.TrimSpace(separator) == ":"
 	switch {
 	case addressed && known && strings.HasPrefix(comment, "//"):
@@ -52,7 +64,7 @@ func parseDirective(comment string, pos token.Pos) *directive {
 	case known:
 		d.complain(pos, "misspelt directive: write //lanes:%s", d.verb)
 	case addressed:
-		d.complain(pos, "unknown directive %q: write //lanes:kernel or //lanes:types", "lanes:"+m[4])
+		d.complain(pos, "unknown directive %q: write //lanes:kernel, //lanes:types or //lanes:vectorize", "lanes:"+m[4])
 	default:
 		return nil
 	}
@@ -70,6 +82,10 @@ func (d *directive) parseOperands(text string, start, pos token.Pos) {
 		words = append(words, word{text[span[0]:span[1]], start + token.Pos(span[0])})
 	}
 	switch {
+	case d.verb == vectorizeVerb:
+		if words != nil {
+			d.complain(words[0].pos, "nothing may follow //lanes:vectorize")
+		}
 	case words == nil && d.verb == typesVerb:
 		d.complain(pos, "//lanes:types needs the names of types, as in //lanes:types Float6 ULong32")
 	case words == nil:
@@ -97,16 +113,23 @@ func (d *directive) parseKernel(name word, options []word) {
 		d.complain(name.pos, "%q cannot name a kernel: write a Go identifier, such as Saxpy", text)
 	case text == "_" || text == "init" || text == "main" || types.Universe.Lookup(text) != nil:
 		d.complain(name.pos, "%s has a meaning in Go: give the kernel another name", text)
-	case strings.EqualFold(text, "reorder") && len(options) == 0 && !token.IsExported(text):
-		d.complain(name.pos, "the kernel's name comes before reorder, as in //lanes:kernel Sum reorder")
+	case (text == "reorder" || text == "approx") && len(options) == 0:
+		d.complain(name.pos, "the kernel's name comes before %s, as in //lanes:kernel Sum %[1]s", text)
 	default:
 		d.names = []word{name}
 	}
 	for _, option := range options {
-		if strings.EqualFold(option.text, "reorder") {
-			d.reorder = true
-		} else {
-			d.complain(option.pos, "unknown option %q: only reorder may follow the kernel's name", option.text)
+		switch text := strings.ToLower(option.text); {
+		case text == "reorder":
+			d.Reorder = true
+		case text == "approx":
+			d.Approx = true
+		case text == "byte" || text == "rune":
+			d.TypeArgs = append(d.TypeArgs, map[string]string{"byte": "uint8", "rune": "int32"}[text])
+		case slices.Contains(NumberTypes, text):
+			d.TypeArgs = append(d.TypeArgs, text)
+		default:
+			d.complain(option.pos, "unknown option %q: only reorder, approx and number types such as float32 may follow the kernel's name", option.text)
 		}
 	}
 }

@@ -11,12 +11,16 @@ import (
 
 // comments gives what each comment comes to: its verb and operands, or part of the first complaint.
 var comments = map[string]string{
-	"//lanes:kernel Sum":                 "kernel Sum",
-	"//lanes:kernel Größe reorder":       "kernel Größe reorder",
-	"//  Lanes:KERNEL \tSum  Reorder \r": "kernel Sum reorder",
-	"//lanes: kernel Sum // why":         "kernel Sum",
-	"//lanes:types float6, ULong32":      "types float6 ULong32",
+	"//lanes:kernel Sum":                      "kernel Sum",
+	"//lanes:kernel Größe reorder":            "kernel Größe reorder",
+	"//  Lanes:KERNEL \tSum  Reorder \r":      "kernel Sum reorder",
+	"//lanes: kernel Sum // why":              "kernel Sum",
+	"//lanes:types float6, ULong32":           "types float6 ULong32",
+	"//lanes:kernel Sum Byte, float32 APPROX": "kernel Sum approx uint8 float32",
+	"// lanes:Vectorize // the pixels":        "vectorize",
 
+	"//lanes:vectorize 8":       "nothing may follow",
+	"//lanes:vectorise":         `unknown directive "lanes:vectorise"`,
 	"//lanes:kernel":            "needs the name of the function",
 	"//lanes:kernel reorder":    "name comes before reorder",
 	"//lanes:kernel 2x":         `"2x" cannot name a kernel`,
@@ -59,10 +63,13 @@ func (d *directive) words() string {
 	for _, name := range d.names {
 		words = append(words, name.text)
 	}
-	if d.reorder {
+	if d.Reorder {
 		words = append(words, "reorder")
 	}
-	return strings.Join(words, " ")
+	if d.Approx {
+		words = append(words, "approx")
+	}
+	return strings.Join(append(words, d.TypeArgs...), " ")
 }
 
 func FuzzParseDirective(f *testing.F) {
@@ -74,7 +81,7 @@ func FuzzParseDirective(f *testing.F) {
 		if d == nil {
 			return
 		}
-		require.True(t, d.names != nil || d.mistakes != nil, "a directive is obeyed or reported")
+		require.True(t, d.names != nil || d.mistakes != nil || d.verb == vectorizeVerb, "a directive is obeyed or reported")
 		for _, name := range d.names {
 			require.True(t, token.IsIdentifier(name.text))
 			require.True(t, strings.HasPrefix(comment[name.pos:], name.text))

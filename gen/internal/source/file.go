@@ -4,23 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/build"
 	"go/build/constraint"
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // A file is a parsed source file.
 type file struct {
 	*ast.File
+	path       string
+	text       []byte
+	mistakes   error           // of its syntax
 	constraint constraint.Expr // only in the user's package
 	test       bool
 	generated  bool
@@ -31,7 +34,7 @@ func (f *file) builds() string { return fmt.Sprint(f.constraint) }
 
 func parse(fset *token.FileSet, path string, src []byte) (*file, error) {
 	syntax, err := parser.ParseFile(fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
-	return &file{File: syntax, test: strings.HasSuffix(path, "_test.go"), generated: IsGenerated(src)}, err
+	return &file{File: syntax, path: path, text: src, mistakes: err, test: strings.HasSuffix(path, "_test.go"), generated: IsGenerated(src)}, err
 }
 
 // read parses the hand-written files. It takes those of every platform, so that
@@ -45,13 +48,19 @@ func (p *Package) read(overlay map[string][]byte) error {
 		return err
 	}
 	maps.Copy(sources, overlay)
+	var found []*file
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		switch {
 		case IsGenerated(sources[name]):
 			p.Generated = append(p.Generated, name)
 		case filepath.Ext(name) == ".go":
-			p.add(name, sources[name])
+			f, _ := parse(p.Fset, filepath.Join(p.Dir, name), sources[name]) // It keeps the error.
+			f.constraint = constraintOf(name, f.File)
+			found = append(found, f)
 		}
+	}
+	for _, f := range partOfPackage(found) {
+		p.add(f)
 	}
 	if p.errs == nil && p.Name == "" {
 		return fmt.Errorf("%s holds no hand-written Go package", p.Dir)
@@ -59,8 +68,9 @@ func (p *Package) read(overlay map[string][]byte) error {
 	// What is left in another package is an external test, which cannot collide with ours.
 	for _, f := range p.files {
 		if f.Name.Name == p.Name {
+			names := terse.If(f.test, &p.InTests, &p.Declared)
 			for name := range f.declarations {
-				p.Declared = append(p.Declared, name.Name)
+				*names = append(*names, name.Name)
 			}
 		}
 	}
@@ -88,20 +98,12 @@ func readFolder(dir string) (map[string][]byte, error) {
 	return sources, nil
 }
 
-func (p *Package) add(name string, src []byte) {
-	f, err := parse(p.Fset, filepath.Join(p.Dir, name), src)
-	f.constraint = buildLine(f.File)
-	if f.builds() == "ignore" {
-		return
-	}
-	for _, tag := range suffixTags(name) {
-		f.constraint = and(f.constraint, &constraint.TagExpr{Tag: tag})
-	}
+func (p *Package) add(f *file) {
 	p.files = append(p.files, f)
 	var mistakes scanner.ErrorList
 	switch {
 	case f.test:
-	case errors.As(err, &mistakes):
+	case errors.As(f.mistakes, &mistakes):
 		for _, m := range mistakes {
 			p.errs = append(p.errs, &Error{m.Pos, m.Msg})
 		}
@@ -110,42 +112,6 @@ func (p *Package) add(name string, src []byte) {
 	case p.Name != f.Name.Name:
 		p.errorf(f.Name.Pos(), "package %s, but other files here are in package %s", f.Name.Name, p.Name)
 	}
-}
-
-func and(x, y constraint.Expr) constraint.Expr {
-	if x == nil {
-		return y
-	}
-	return &constraint.AndExpr{X: x, Y: y}
-}
-
-func buildLine(f *ast.File) constraint.Expr {
-	for _, group := range f.Comments {
-		for _, c := range group.List {
-			if c.Pos() < f.Package && constraint.IsGoBuild(c.Text) {
-				expr, _ := constraint.Parse(c.Text) // the go command reports a bad one
-				return expr
-			}
-		}
-	}
-	return nil
-}
-
-// suffixTags returns the system and architecture that end a file's name. Only
-// go/build knows which words those are, so it is asked how many the file needs.
-func suffixTags(name string) []string {
-	stem, _, _ := strings.Cut(name, ".")
-	words := strings.Split(stem, "_")[1:]
-	context := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	for n := range min(len(words), 2) + 1 {
-		context.BuildTags = words[len(words)-n:]
-		if ok, _ := context.MatchFile("", name); ok {
-			return context.BuildTags
-		}
-	}
-	return nil
 }
 
 // declarations yields each top-level name, with the least declaration that holds it.
@@ -159,6 +125,33 @@ func (f *file) declarations(yield func(*ast.Ident, ast.Decl) bool) {
 			}
 		}
 	}
+}
+
+// members yields the methods and the fields of struct types that a file declares, each as Type.name.
+func (f *file) members(yield func(string, token.Pos) bool) {
+	for _, decl := range f.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && !yield(receiverName(fn)+"."+fn.Name.Name, fn.Name.Pos()) {
+			return
+		}
+	}
+	for name, decl := range f.declarations {
+		for _, field := range fieldsOf(decl) {
+			if !yield(name.Name+"."+field.Name, field.Pos()) {
+				return
+			}
+		}
+	}
+}
+
+func fieldsOf(decl ast.Decl) (names []*ast.Ident) {
+	if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.TYPE {
+		if fields, ok := group.Specs[0].(*ast.TypeSpec).Type.(*ast.StructType); ok {
+			for _, field := range fields.Fields.List {
+				names = append(names, field.Names...)
+			}
+		}
+	}
+	return names
 }
 
 // split breaks up a group of types or variables. Constants depend on their place in theirs.

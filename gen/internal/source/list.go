@@ -44,7 +44,7 @@ func (p *Package) list() (*packages.Package, error) {
 }
 
 func (p *Package) imports() []string {
-	paths := map[string]bool{gofile.Scalar: true}
+	paths := map[string]bool{gofile.Scalar: true, gofile.Support: true}
 	if p.typeList != nil {
 		paths[gofile.Vec], paths["unsafe"] = true, true
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -17,7 +18,7 @@ import (
 // others are soon at the runtime or the system, and following them takes long.
 var inlinable = []string{
 	"cmp", "encoding/binary", "image", "image/color", "internal/byteorder", "iter",
-	"math", "math/bits", "slices", "unicode", "unicode/utf16", "unicode/utf8",
+	"math", "math/bits", "math/cmplx", "math/rand/v2", "slices", "time", "unicode", "unicode/utf16", "unicode/utf8",
 }
 
 // A unit is a package that has been parsed.
@@ -30,6 +31,8 @@ type unit struct {
 	imports map[*ast.ImportSpec]*unit // those that kept declarations use
 	opaque  bool                      // its functions are never inlined
 	types   *types.Package
+
+	elsewhere map[string]bool // what only the files of other builds declare, in a package that the user imports
 
 	mentions map[string][]mention // by name, once [unit.mayWrite] has needed them
 }
@@ -112,9 +115,36 @@ func (r *reach) open(path string, listed *packages.Package, pos token.Pos) *unit
 		files = r.missing(listed, pos)
 	}
 	u := newUnit(listed, files)
-	u.opaque = path == gofile.Root || listed.Module == nil && !slices.Contains(inlinable, path)
+	usesCgo := slices.ContainsFunc(files, func(f *file) bool {
+		return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
+	})
+	u.opaque = path == gofile.Root || usesCgo || listed.Module == nil && !slices.Contains(inlinable, path)
+	if listed.Module != nil && !u.opaque {
+		u.elsewhere = namesIn(listed.IgnoredFiles, listed.Name)
+	}
 	r.parsed[listed] = u
 	return u
+}
+
+// namesIn returns what the files of a package declare, with its methods as Type.name.
+func namesIn(paths []string, pkg string) map[string]bool {
+	names := map[string]bool{}
+	for _, path := range paths {
+		if !strings.HasSuffix(path, ".go") {
+			continue
+		}
+		// No build of this machine needs the file, so it may well be unreadable.
+		src, _ := os.ReadFile(path)
+		if f, err := parse(token.NewFileSet(), path, src); err == nil && !f.test && f.Name.Name == pkg {
+			for name := range f.declarations {
+				names[name.Name] = true
+			}
+			for name := range f.members {
+				names[name] = true
+			}
+		}
+	}
+	return names
 }
 
 // need keeps the declaration of a name, as the file from would see it.
@@ -123,9 +153,15 @@ func (r *reach) need(u *unit, name string, from *file) {
 	if variants == nil || slices.ContainsFunc(variants, func(d *declaration) bool { return d.kept }) {
 		return
 	}
-	i := slices.IndexFunc(variants, func(d *declaration) bool { return d.file.builds() == from.builds() })
-	r.keep(variants[max(i, 0)])
+	r.keep(closest(variants, from))
+	byName := map[string][]*declaration{}
 	for _, m := range u.methods[name] {
+		byName[m.name()] = append(byName[m.name()], m)
+	}
+	for _, m := range u.methods[name] {
+		if m != closest(byName[m.name()], from) {
+			continue
+		}
 		// An unexported method marks a vector type as one.
 		if name := m.Decl.(*ast.FuncDecl).Name; r.selected[name.Name] || m.file.generated && !name.IsExported() {
 			r.keep(m)
@@ -134,6 +170,19 @@ func (r *reach) need(u *unit, name string, from *file) {
 		}
 	}
 }
+
+// closest picks among declarations of one name. It prefers one that is built whenever the file
+// from is, and then one that needs no tag. The choice must not depend on the machine.
+func closest(variants []*declaration, from *file) *declaration {
+	i := slices.IndexFunc(variants, func(d *declaration) bool { return d.file.builds() == from.builds() })
+	if i < 0 {
+		i = slices.IndexFunc(variants, func(d *declaration) bool { return !d.file.needsTags() })
+	}
+	return variants[max(i, 0)]
+}
+
+// name is that of a function or method.
+func (d *declaration) name() string { return d.Decl.(*ast.FuncDecl).Name.Name }
 
 func (r *reach) selectName(name string) {
 	r.selected[name] = true
@@ -189,7 +238,7 @@ func (r *reach) follow(d *declaration, root ast.Node) {
 
 func (r *reach) needImported(d *declaration, qualifier, name string) {
 	for _, spec := range d.file.Imports {
-		if d.unit.localName(spec) == qualifier {
+		if d.unit.localName(spec) == qualifier && importPath(spec) != "C" {
 			if d.unit.imports[spec] == nil {
 				d.unit.imports[spec] = r.open(importPath(spec), d.unit.listed.Imports[importPath(spec)], spec.Pos())
 			}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/vectype"
 )
@@ -22,7 +23,11 @@ func (p *Package) scan() {
 		}
 		for _, group := range f.Comments {
 			for _, c := range group.List {
-				if d := parseDirective(c.Text, c.Pos()); d != nil {
+				switch d := parseDirective(c.Text, c.Pos()); {
+				case d == nil:
+				case d.verb == vectorizeVerb && d.mistakes == nil:
+					p.markLoop(c, group, f)
+				default:
 					p.obey(d, c.Pos(), f, documented[group])
 				}
 			}
@@ -52,17 +57,38 @@ func (p *Package) obey(d *directive, pos token.Pos, f *file, fn *ast.FuncDecl) {
 		p.typeList = append(p.typeList, d.names...)
 	case fn == nil:
 		p.errorf(pos, "//lanes:kernel must be directly above a top-level func, with no blank line between")
-	case fn.Recv != nil:
-		p.errorf(pos, "a method cannot be a kernel: mark a function that calls it")
-	case fn.Type.TypeParams != nil:
-		p.errorf(pos, "a generic function cannot be a kernel: mark a function that calls it with one type")
+	case d.TypeArgs != nil && !isGeneric(fn):
+		p.errorf(pos, "%s is not generic, so no types may follow the kernel's name", fn.Name.Name)
 	case fn.Body == nil:
 		p.errorf(pos, "a kernel needs a body in Go")
 	case fn.Name.Name == "_" || fn.Name.Name == "init":
 		p.errorf(pos, "func %s cannot be called, so it cannot be a kernel: give it another name", fn.Name.Name)
 	default:
-		p.Kernels = append(p.Kernels, &Kernel{Name: d.names[0].text, Reorder: d.reorder, Pos: pos, Decl: fn, Constraint: f.constraint, file: f})
+		p.Kernels = append(p.Kernels, &Kernel{Name: d.names[0].text, Words: d.Words, Pos: pos, Decl: fn, Constraint: f.constraint, file: f})
 	}
+}
+
+func isGeneric(fn *ast.FuncDecl) bool {
+	return fn.Type.TypeParams != nil || fn.Recv != nil && strings.Contains(types.ExprString(fn.Recv.List[0].Type), "[")
+}
+
+// markLoop records the loop that a vectorize directive stands above.
+func (p *Package) markLoop(directive *ast.Comment, group *ast.CommentGroup, f *file) {
+	line := func(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
+	for node := range ast.Preorder(f.File) {
+		loop := node
+		if labeled, ok := node.(*ast.LabeledStmt); ok {
+			loop = labeled.Stmt
+		}
+		switch loop.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			if line(node.Pos()) == line(group.End())+1 {
+				p.Vectorize[p.Fset.Position(loop.Pos())] = true
+				return
+			}
+		}
+	}
+	p.errorf(directive.Pos(), "//lanes:vectorize must be directly above a for statement, with no blank line between")
 }
 
 // generateTypes sets TypeFiles, and returns their syntax.
@@ -71,10 +97,7 @@ func (p *Package) generateTypes() (files []*file, err error) {
 	for _, w := range p.typeList {
 		names = append(names, w.text)
 	}
-	taken := slices.Clone(p.Declared)
-	for _, k := range p.Kernels {
-		taken = append(taken, k.Name)
-	}
+	taken := slices.Concat(p.TopLevel(), p.InTests)
 	if p.TypeFiles, err = vectype.Generate(p.Name, p.Path, names, taken...); err != nil {
 		return nil, err
 	}
@@ -101,6 +124,9 @@ func (p *Package) checkNames(typeFiles []*file) {
 			for name := range f.declarations {
 				declared[name.Name] = name.Pos()
 			}
+			for name, pos := range f.members {
+				declared[name] = pos
+			}
 		}
 	}
 	for _, f := range typeFiles {
@@ -117,13 +143,13 @@ func (p *Package) checkNames(typeFiles []*file) {
 		}
 	}
 	p.Kernels = slices.DeleteFunc(p.Kernels, func(k *Kernel) bool {
-		pos, taken := declared[k.Name]
+		pos, taken := declared[k.FullName()]
 		if taken {
 			at := p.Fset.Position(pos)
 			p.errorf(k.Pos, "%s is already declared at %s:%d: the directive names a new function, so choose another name",
-				k.Name, filepath.Base(at.Filename), at.Line)
+				k.FullName(), filepath.Base(at.Filename), at.Line)
 		} else {
-			declared[k.Name] = k.Pos
+			declared[k.FullName()] = k.Pos
 		}
 		return taken
 	})

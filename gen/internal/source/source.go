@@ -26,36 +26,62 @@ import (
 type Package struct {
 	Dir, Name, Path string
 	Fset            *token.FileSet
-	Declared        []string          // the top-level names of hand-written files, tests included
+	Declared        []string          // the top-level names of hand-written files, but for tests
+	InTests         []string          // those of the package's own tests
 	Generated       []string          // the base names of the files that bear the [gofile.Header]
 	TypeFiles       map[string][]byte // the source of the vector types, by base name
 	Kernels         []*Kernel
+	Vectorize       map[token.Position]bool // the loops that have a vectorize directive
 
 	// The rest is set only if there are kernels, and holds only what they reach.
 
-	Types  *types.Package
-	Scalar *types.Package // whole, for the bodies of derived operations
-	Info   *types.Info    // of all of Syntax
+	Types   *types.Package
+	Scalar  *types.Package // whole, for the bodies of derived operations
+	Support *types.Package // with the arithmetic on complex numbers
+	Info    *types.Info    // of all of Syntax
 	// Syntax has every package that was checked. A function that is never
 	// inlined has no body.
 	Syntax map[*types.Package][]*ast.File
 
-	files    []*file // hand-written
-	typeList []word  // the operands of the types directives
-	units    map[*types.Package]*unit
-	errs     []*Error
+	files        []*file // hand-written
+	typeList     []word  // the operands of the types directives
+	units        map[*types.Package]*unit
+	errs         []*Error
+	texts        map[string][]byte // by path
+	declarations map[types.Object]ast.Decl
 }
 
 // Kernel is a function with a kernel directive.
 type Kernel struct {
-	Name       string // of the function to write
-	Reorder    bool
+	Name string // of the function to write
+	Words
 	Pos        token.Pos // of the directive
 	Decl       *ast.FuncDecl
 	Func       *types.Func
+	Stub       *types.Func     // what the name of the function to write refers to, if any kernel uses it
 	Constraint constraint.Expr // from its file's name and build line; nil if there is none
 
 	file *file
+	stub *ast.FuncDecl
+}
+
+// FullName is the name of the function to write, after that of its receiver's type if it has one.
+func (k *Kernel) FullName() string {
+	if k.Decl.Recv == nil {
+		return k.Name
+	}
+	return receiverName(k.Decl) + "." + k.Name
+}
+
+// TopLevel returns the top-level names of the package outside its tests, with those that kernels are yet to get.
+func (p *Package) TopLevel() []string {
+	names := slices.Clone(p.Declared)
+	for _, k := range p.Kernels {
+		if k.Decl.Recv == nil {
+			names = append(names, k.Name)
+		}
+	}
+	return names
 }
 
 // Error is a fault in the user's source.
@@ -88,7 +114,7 @@ func Load(dir string, overlay map[string][]byte) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{Dir: dir, Fset: token.NewFileSet()}
+	p := newPackage(dir)
 	if err := p.read(overlay); err != nil {
 		return nil, err
 	}
@@ -106,6 +132,10 @@ func Load(dir string, overlay map[string][]byte) (*Package, error) {
 		return nil, Join(p.errs)
 	}
 	return p, Join(p.errs)
+}
+
+func newPackage(dir string) *Package {
+	return &Package{Dir: dir, Fset: token.NewFileSet(), Vectorize: map[token.Position]bool{}}
 }
 
 func (p *Package) errorf(pos token.Pos, format string, args ...any) {

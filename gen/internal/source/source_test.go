@@ -71,7 +71,8 @@ func TestPackageThatDoesNotCompileYet(t *testing.T) {
 	pkg, err := source.Load(dir, map[string][]byte{"b.go": []byte("package p\n//lanes:kernel One\nfunc one() float32 { return Sum(Float6{}) }")})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"p", "example.com/user"}, []string{pkg.Name, pkg.Path})
-	assert.Equal(t, []string{"fixture", "one", "serve", "sum"}, pkg.Declared)
+	assert.Equal(t, []string{"one", "serve", "sum"}, pkg.Declared)
+	assert.Equal(t, []string{"fixture"}, pkg.InTests)
 	assert.Equal(t, []string{"old_lanes.go", "old_lanes.s"}, pkg.Generated)
 	assert.Contains(t, pkg.TypeFiles, "lanes_float6.go")
 	require.Len(t, pkg.Kernels, 2)
@@ -89,10 +90,10 @@ func apart() {
 	//lanes:types Int6
 }
 type Mask6 int
-//lanes:kernel Method
+//lanes:kernel method
 func (Mask6) method() {}
-//lanes:kernel Generic
-func generic[T any]() {}
+//lanes:kernel Plain int32
+func plain() {}
 //lanes:kernel same
 func same() {}
 //lanes:kernel Good
@@ -106,8 +107,8 @@ func again() {}
 		"a.go:3:1: //lanes:kernel must be directly above",
 		"a.go:6:2: //lanes:types is inside a declaration",
 		"a.go:8:6: //lanes:types also declares Mask6",
-		"a.go:9:1: a method cannot be a kernel",
-		"a.go:11:1: a generic function cannot be a kernel",
+		"a.go:9:1: Mask6.method is already declared at a.go:10",
+		"a.go:11:1: plain is not generic",
 		"a.go:13:1: same is already declared at a.go:14",
 		"a.go:17:1: Good is already declared at a.go:15",
 		"a_test.go:2:1: //lanes:kernel has no effect in a test file",
@@ -122,9 +123,6 @@ func TestFaultySource(t *testing.T) {
 		"a.go:3:23: undefined: missing":           {"a.go": "package p" + kernel + "missing }"},
 		"a.go:1:19: cannot import example.com/no": {"a.go": `package p; import "example.com/no"` + kernel + "no.X }"},
 		"b.go:1:9: package q, but":                {"a.go": "package p", "b.go": "package q"},
-		"a.go:3:23: n differs from build to build": {
-			"a.go": "package p" + kernel + "n }", "n_linux.go": "package p; const n = 1", "n_windows.go": "package p; const n = 2",
-		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			pkg, err := source.Load(module(t, contents), nil)
@@ -194,8 +192,8 @@ func TestWorkspace(t *testing.T) {
 
 // Unless gen is a tool of the module, a vendor folder has no vec until generated code imports it.
 func TestVendorFolderWithoutVec(t *testing.T) {
-	const src = "package p\nimport _ %q\n//lanes:types Float6\n\n//lanes:kernel K\nfunc k(v Float6) float32 { return v.Lo.Sum() }\n"
-	dir := module(t, files{"a.go": fmt.Sprintf(src, gofile.Scalar)})
+	const src = "package p\nimport (_ %q; _ %q)\n//lanes:types Float6\n\n//lanes:kernel K\nfunc k(v Float6) float32 { return v.Lo.Sum() }\n"
+	dir := module(t, files{"a.go": fmt.Sprintf(src, gofile.Scalar, gofile.Support)})
 	for _, args := range [][]string{{"mod", "edit", "-droptool", gofile.Root + "/gen"}, {"mod", "vendor"}} {
 		cmd := exec.Command("go", args...)
 		cmd.Dir = dir
@@ -207,7 +205,7 @@ func TestVendorFolderWithoutVec(t *testing.T) {
 
 	_, err = source.Load(dir, nil)
 	require.NoError(t, err)
-	late := fmt.Appendf(nil, "package p\nimport %q\n//lanes:kernel L\nfunc l() { _ = backend.AVX2 }", gofile.Root+"/backend")
+	late := fmt.Appendf(nil, "package p\nimport %q\n//lanes:kernel L\nfunc l() { _ = intrinsic.All }", gofile.Root+"/intrinsic")
 	_, err = source.Load(dir, map[string][]byte{"b.go": late})
 	assert.ErrorContains(t, err, "run go mod vendor again")
 }

@@ -157,7 +157,7 @@ func (fn *function) compute(v *ir.Value) expr {
 		}
 		name := scalar(string(v.Op))
 		if v.Kind() == ir.Int || v.Kind() == ir.Uint {
-			name = fn.pkg.Qualify(gofile.Support, "Truncate")
+			name = fn.pkg.Qualify(gofile.Support, "Convert")
 		}
 		return call(name+"["+v.Kind().String()+"]", args...)
 	}

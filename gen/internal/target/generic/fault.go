@@ -14,12 +14,13 @@ var faultErrors = map[ir.FaultKind]struct {
 	name    string
 	numbers bool
 }{
-	ir.BadIndex: {"BadIndex", true}, ir.BadLow: {"BadLow", true}, ir.ShortSlice: {"ShortSlice", true},
-	ir.BadHighLen: {"BadHighLen", true}, ir.BadHighCap: {"BadHighCap", true},
-	ir.BadMaxLen: {"BadMaxLen", true}, ir.BadMaxCap: {"BadMaxCap", true},
-	ir.BadHighOfMax: {"BadHighOfMax", true}, ir.BadLowOfMax: {"BadLowOfMax", true},
-	ir.BadArgument: {"BadArgument", true},
-	ir.ZeroDivisor: {"ZeroDivisor", false}, ir.NegativeShift: {"NegativeShift", false}, ir.NilPointer: {"NilPointer", false},
+	ir.BadIndex: {"IndexError", true}, ir.BadLow: {"LowError", true}, ir.ShortSlice: {"ConversionError", true},
+	ir.BadHighLen: {"HighLenError", true}, ir.BadHighCap: {"HighCapError", true},
+	ir.BadMaxLen: {"MaxLenError", true}, ir.BadMaxCap: {"MaxCapError", true},
+	ir.BadHighOfMax: {"HighOfMaxError", true}, ir.BadLowOfMax: {"LowOfMaxError", true},
+	ir.BadSliceView: {"SliceViewError", true}, ir.BadStringView: {"StringViewError", true},
+	ir.BadArgument: {"ArgumentError", true},
+	ir.ZeroDivisor: {"DivisionError", false}, ir.NegativeShift: {"ShiftError", false}, ir.NilPointer: {"NilError", false},
 }
 
 // Panic returns the statement that raises a fault. x and y are int64 expressions.

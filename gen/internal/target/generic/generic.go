@@ -142,23 +142,8 @@ func chosenLocals(f *ir.Func) (locals []*ir.Symbol) {
 	return locals
 }
 
-// Pins reports whether the Go of f may differ from its source on some machine,
-// because Go is free to fuse one of its products or to convert a float out of
-// range as it likes, or may lose one of its stores. Vector methods do none of these.
-func Pins(f *ir.Func) bool {
-	var multiplies, adds bool
-	for v := range f.Values {
-		switch {
-		case truncates(v) && !v.Type.IsVector():
-			return true
-		case isProduct(v) && !v.Type.IsVector():
-			multiplies = true
-		case v.Kind().IsFloat() && (v.Op == ir.Add || v.Op == ir.Sub || v.IsDerived()):
-			adds = true
-		}
-	}
-	return multiplies && adds || len(chosenLocals(f)) > 0
-}
+// LosesStores reports whether Go 1.26 and 1.27 may lose one of the stores in the source of f. The Go that this package writes keeps it.
+func LosesStores(f *ir.Func) bool { return len(chosenLocals(f)) > 0 }
 
 // isProduct reports whether Go may fuse v into a sum. It turns some divisions into products.
 func isProduct(v *ir.Value) bool {

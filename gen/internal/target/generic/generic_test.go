@@ -36,7 +36,7 @@ func translate(t *testing.T, src string) (string, []*ir.Func) {
 }
 
 func TestReadsLikeTheSource(t *testing.T) {
-	got, funcs := translate(t, `package empty
+	got, _ := translate(t, `package empty
 
 //lanes:kernel Filter
 func filter(dst, src []int32, count int) (n int) {
@@ -136,9 +136,6 @@ func Truncate(x float64) uint8 {
 	return scalar.Convert[uint8](x)
 }
 `)
-	for i, want := range []bool{false, true, false, false, true, false} {
-		require.Equal(t, want, generic.Pins(funcs[i]), funcs[i].Name)
-	}
 }
 
 func TestRepeatsNoTermOfACondition(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // A place is an addressable Go expression, or the pointer to one.
@@ -121,6 +122,10 @@ func (fn *function) locate(v *ir.Value) place {
 	case ir.Field:
 		return fn.member(fn.follow(v.Args[0]), v.Int)
 	}
+	if v.Unbounded {
+		moved := fmt.Sprintf("(*byte)(%s(%s(%s), %s))", fn.pkg.Qualify("unsafe", "Add"), fn.pkg.Qualify("unsafe", "Pointer"), fn.use(v.Args[0]), fn.use(v.Args[1]))
+		return place{expr: primary("%s", moved), typ: pointee(v), indirect: true}
+	}
 	base, length := fn.sequence(v.Args[0])
 	return fn.inside(base, "["+fn.bound(v.Args[1], 0, length-1).text+"]", ir.ElemOf(base.typ))
 }
@@ -204,6 +209,16 @@ func (fn *function) reslice(v *ir.Value) expr {
 
 func (fn *function) recast(v *ir.Value) expr {
 	from, e := v.Args[0].Go, fn.use(v.Args[0])
+	builtin := func(suffix string, t types.Type) string {
+		return fn.pkg.Qualify("unsafe", terse.If(isString(t), "String", "Slice")+suffix)
+	}
+	_, fromPointer := from.Underlying().(*types.Pointer)
+	switch {
+	case len(v.Args) == 2:
+		return call(builtin("", v.Go), e, fn.opaque(fn.use(v.Args[1])))
+	case v.Unbounded && !fromPointer:
+		return call(builtin("Data", from), e)
+	}
 	if types.ConvertibleTo(from, v.Go) && fn.pkg.CanName(from) && fn.pkg.CanName(v.Go) {
 		return call("("+fn.pkg.Type(v.Go)+")", e)
 	}

@@ -118,7 +118,7 @@ func TestRandomFunctionsMatchTheirSource(t *testing.T) {
 	test := fmt.Sprintf(harness, gofile.KernelTest)
 	for i := range *programs {
 		src += fmt.Sprintf("\n//lanes:kernel F%d\nfunc f%[1]d(s, t []int32, p, q, r int32) (int32, int32) {\n%s\nreturn p + r, q\n}\n", i, a.block(4, nil))
-		test += fmt.Sprintf("func Test%d(t *testing.T) { kerneltest.Compare(t, strict(F%[1]d), strict(f%[1]d)) }\n", i)
+		test += fmt.Sprintf("func Test%d(t *testing.T) { kerneltest.Kernel{Compiled: strict(F%[1]d), Source: strict(f%[1]d)}.Compare(t) }\n", i)
 	}
 	fallback, _ := translate(t, src)
 

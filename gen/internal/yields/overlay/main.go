@@ -12,8 +12,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/generate"
+	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/yields"
 )
 
@@ -31,7 +31,7 @@ func run(scratch string, dirs []string) error {
 	yields.ShortenStrips()
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for _, dir := range dirs {
-		result, err := generate.Package(dir, emit.Tested)
+		result, err := generate.Package(dir, rewrite.Tested)
 		if err != nil {
 			return err
 		}

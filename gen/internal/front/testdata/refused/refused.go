@@ -1,4 +1,4 @@
-// Package refused holds kernels that the front end refuses. Each comment that
+// Package refused holds code that the front end leaves to Go. Each comment that
 // starts with "want" has part of the reason for its line.
 package refused
 
@@ -14,70 +14,65 @@ import (
 
 //lanes:kernel Allocates
 func allocates(x []int, s string, b []byte) {
-	x[0] = len(make([]int, len(x))) // want cannot allocate: pass in a slice
-	x[1] = len(append(x, 1))        // want write dst[n] = x; n++
-	x[2] = len(s + s)               // want cannot allocate
-	x[3] = len(string(b))           // want this conversion allocates
-	[]byte(s)[0] = 1                // want this conversion allocates
+	x[0] = len(make([]int, len(x))) // want it allocates
+	x[1] = len(append(x, 1))        // want it appends
+	x[2] = len(s + s)               // want it allocates
+	x[3] = len(string(b))           // want to or from a string
+	[]byte(s)[0] = 1                // want to or from a string
 }
 
 //lanes:kernel Parameters
-func parameters(
-	m map[int]int, // want cannot use a map
-	c chan int, // want cannot use channels
-	f func(), // want only functions that are known
-	e error, // want cannot use an interface
-	z complex64, // want complex numbers
-	p unsafe.Pointer, // want cannot use unsafe.Pointer
-) []int { // want cannot return []int
-	f()
+func parameters(m map[int]int, c chan int, f func(), e error, n uintptr) []int { // want it returns []int
+	m[0] = 1      // want it uses a map
+	c <- 1        // want it uses a channel
+	f()           // want chosen at run time
+	_ = e.Error() // want it uses an interface
+	p := unsafe.Pointer(&n)
+	n = uintptr(p) & 7 // want an address as a number
 	return nil
 }
 
 //lanes:kernel Failing
-func failing() error { // want return a bool or a code
+func failing() error { // want it returns error
 	return nil
 }
 
 //lanes:kernel Statements
 func statements(x []int, s string) {
-	defer clear(x)        // want cannot defer
-	go clear(x)           // want goroutines
-	for _, r := range s { // want for i := range len(s)
+	defer clear(x)        // want defers a call
+	go clear(x)           // want starts a goroutine
+	for _, r := range s { // want the runes of a string
 		x[0] += int(r)
 	}
-	if s == "a" { // want cannot compare strings
-		panic(len(s)) // want only with a constant string
+	if s == "a" { // want compares strings
+		panic(len(s)) // want other than a constant string
 	}
-	println() // want cannot call println
+	println() // want it calls println
 }
 
 //lanes:kernel Calls
 func calls(x []float64, n []int, m vec.Mask4) {
-	x[0] = math.Exp(x[0])                        // want use scalar.Exp
-	x[1] = math.Gamma(x[1])                      // want cannot call math.Gamma
-	fmt.Println(x[2])                            // want cannot call fmt.Println
-	n[0] = other.Count()                         // want cannot inline other.Count: generated code cannot reach the variable other.calls
-	n[1] = other.Cached(n[1])                    // want cannot inline other.Cached: a kernel cannot use a map
-	n[2] = len(m.String())                       // want cannot call vec.Mask4.String
+	x[0] = math.Exp(x[0])                        // want add the word approx
+	x[1] = math.Gamma(x[1])                      // want it calls math.Gamma
+	fmt.Println(x[2])                            // want it calls fmt.Println
+	n[0] = other.Count()                         // want other.Count cannot be inlined: it uses the variable other.calls
+	n[1] = other.Cached(n[1])                    // want other.Cached cannot be inlined: it uses a map
+	n[2] = len(m.String())                       // want it calls vec.Mask4.String
 	n[3] = int(m.Set)                            // want use its Bits method
-	n[4] = int(bits.Rem64(1, 2, uint64(len(x)))) // want cannot call bits.Rem64
+	n[4] = int(bits.Rem64(1, 2, uint64(len(x)))) // want it calls bits.Rem64
 	n[5] = factorial(n[5])
-	n[6] = width()
 }
 
 func factorial(n int) int {
 	if n < 2 {
 		return 1
 	}
-	return n * factorial(n-1) // want factorial is recursive
+	return n * factorial(n-1) // want factorial, which is recursive
 }
-
-func width() int { return bits.UintSize } // want UintSize differs from machine to machine
 
 //lanes:kernel Chosen
 func chosen(x []float64, up bool) {
-	f := math.Floor // want only functions that are known
+	f := math.Floor // want chosen at run time
 	if up {
 		f = math.Ceil
 	}
@@ -86,8 +81,8 @@ func chosen(x []float64, up bool) {
 
 //lanes:kernel Pointers
 func pointers(rows [][]int, a, b []int, i int) {
-	rows[0] = a            // want cannot store a slice
-	both := [2][]int{a, b} // want a local [2][]int holds more than numbers
+	rows[0] = a            // want it stores a slice
+	both := [2][]int{a, b} // want a local [2][]int, which holds more than numbers
 	clear(both[i:][0])
 	var huge [1 << 20]int // want more than 256 KiB
 	huge[i] = 1
@@ -127,7 +122,7 @@ second:
 }
 
 //lanes:kernel Huge
-func huge(x int) int { // want huge has more than 50000 operations
+func huge(x int) int { // want Huge has more than 50000 operations
 	tenfold := func(f func(int) int) func(int) int {
 		return func(x int) int { return f(f(f(f(f(f(f(f(f(f(x)))))))))) }
 	}

@@ -1,0 +1,236 @@
+// Package choose decides which regions of a kernel become assembly, by compiling
+// them from the outside in. The rest of the kernel stays the user's own Go.
+package choose
+
+import (
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/region"
+	"github.com/lanes/lanes/gen/internal/source"
+)
+
+// Kernel is a kernel with the regions that replace parts of it.
+type Kernel struct {
+	*region.Kernel
+	Parts []*Part
+	// Inlined lists the helpers that count as part of the kernel, so that its rules for floats hold in them too.
+	Inlined []front.Inlined
+	Notes   []Note
+}
+
+// Inlines reports whether a helper counts as part of the kernel itself, and not only of another kernel that it calls.
+func (k *Kernel) Inlines(fn *types.Func) bool {
+	return slices.ContainsFunc(k.Inlined, func(inlined front.Inlined) bool { return inlined.Func == fn && !inlined.InKernel })
+}
+
+// A Part is a region that gains.
+type Part struct {
+	*region.Region
+	Versions []*Version
+}
+
+// A Version is a region compiled for one instance of its kernel.
+type Version struct {
+	Instance region.Instance
+	Code     *front.Code
+	*emit.Compiled
+	Sets []string // the back ends on which it is faster than Go
+
+	// Differs says that a copy of the source would compute something else, as it does with reordered sums.
+	Differs bool
+	// OwnGo says that its portable code, written back as Go, runs where the assembly
+	// does not. That is needed if it differs, and much faster for vector types.
+	OwnGo bool
+	// Unbaked, if the version differs, is for when a variable no longer holds what was built into it.
+	Unbaked *Version
+}
+
+// A Note says what became of a loop or a call.
+type Note struct {
+	Pos        token.Pos
+	Instance   region.Instance
+	Target     string // empty if it holds for all
+	Vectorized bool   // it is, holds or lies within vector code
+	Text       string
+}
+
+// Kernels chooses the regions of all the kernels of a package, several at a time.
+// Each has either a result or an error, which joins [*source.Error] values unless gen is at fault.
+func Kernels(pkg *source.Package) ([]*Kernel, []error) {
+	found := region.Find(pkg)
+	program := front.New(pkg, found...)
+	kernels, errs := make([]*Kernel, len(found)), make([]error, len(found))
+	var group sync.WaitGroup
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, k := range found {
+		turns <- struct{}{}
+		group.Go(func() {
+			defer func() { <-turns }()
+			defer emit.Recover(&errs[i], pkg.Fset.Position(k.Pos).String()+": "+k.Name)
+			c := &chooser{Kernel: &Kernel{Kernel: k}, pkg: pkg, program: program}
+			if errs[i] = c.choose(); errs[i] == nil {
+				kernels[i] = c.Kernel
+			}
+		})
+	}
+	group.Wait()
+	return kernels, errs
+}
+
+// A chooser works on one kernel.
+type chooser struct {
+	*Kernel
+	pkg     *source.Package
+	program *front.Program
+
+	accepted bool // some of it could be vector code, whether or not that gains
+	failures []failure
+	refusals []error
+}
+
+func (c *chooser) choose() error {
+	if err := c.checkInstances(); err != nil {
+		return err
+	}
+	body := c.attempt(c.Body.Whole, c.Body.Obstacle)
+	switch {
+	case body.fatal != nil:
+		return body.fatal
+	case body.needsReorder != nil:
+		return body.needsReorder
+	case body.gains() && !body.wastesScalarCode():
+		c.take(body)
+	default:
+		c.chooseWithin(body)
+	}
+	if c.refusals != nil {
+		return errors.Join(c.refusals...)
+	}
+	if !c.accepted && !c.callsKernel() {
+		return c.refusal(body)
+	}
+	return c.noteFailures()
+}
+
+// chooseWithin takes the parts of the kernel one by one, unless its whole body does better.
+func (c *chooser) chooseWithin(body *attempt) {
+	for _, candidate := range c.Body.Inner {
+		c.consider(candidate)
+	}
+	if body.gains() && !c.covers(body) {
+		c.Parts, c.Inlined, c.Notes, c.failures, c.refusals = nil, nil, nil, nil, nil
+		c.take(body)
+		return
+	}
+	// The helpers keep the bits that they would have in assembly.
+	c.accepted = c.accepted || body.versions != nil
+	for _, v := range body.versions {
+		c.inlines(v)
+	}
+}
+
+// consider takes a candidate, or else those within it, or else its iterations.
+func (c *chooser) consider(candidate *region.Candidate) {
+	whole := c.attempt(candidate.Whole, candidate.Obstacle)
+	if c.settles(whole) {
+		return
+	}
+	parts := len(c.Parts)
+	failures, notes := len(c.failures), len(c.Notes)
+	for _, inner := range candidate.Inner {
+		c.consider(inner)
+	}
+	if len(c.Parts) > parts {
+		c.noteAround(candidate)
+		return
+	}
+	if candidate.Iterations != nil && !whole.translated {
+		iterations := c.attempt(candidate.Iterations, "")
+		if iterations.versions != nil {
+			c.failures, c.Notes = c.failures[:failures], c.Notes[:notes]
+		}
+		if c.settles(iterations) {
+			return
+		}
+		if iterations.why != nil {
+			whole = iterations
+		}
+	}
+	c.failures = append(c.failures, failure{candidate, whole})
+}
+
+// settles takes an attempt that gains, and reports whether nothing else need be tried in its place.
+func (c *chooser) settles(a *attempt) bool {
+	switch {
+	case a.fatal != nil || a.needsReorder != nil:
+		c.refusals = append(c.refusals, a.fatal, a.needsReorder)
+	case a.versions != nil:
+		c.take(a)
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *chooser) take(a *attempt) {
+	c.accepted = true
+	part := &Part{Region: a.region}
+	for _, v := range a.versions {
+		c.inlines(v)
+		if c.noteLoops(a.region, v); len(v.Sets) > 0 {
+			part.Versions = append(part.Versions, v)
+		}
+	}
+	c.Notes = append(c.Notes, a.lesser...)
+	if part.Versions != nil {
+		c.Parts = append(c.Parts, part)
+	}
+}
+
+func (c *chooser) inlines(v *Version) {
+	for _, inlined := range v.Code.Inlined {
+		if !slices.Contains(c.Inlined, inlined) {
+			c.Inlined = append(c.Inlined, inlined)
+		}
+	}
+}
+
+// covers reports whether the parts have vector code for each loop that the body has it for. Go is as good at copy and clear.
+func (c *chooser) covers(body *attempt) bool {
+	covered := map[token.Pos]bool{}
+	for _, note := range c.Notes {
+		covered[note.Pos] = covered[note.Pos] || note.Vectorized
+	}
+	for node := range ast.Preorder(c.Decl.Body) {
+		if call, ok := node.(*ast.CallExpr); ok && c.pkg.Info.Types[call.Fun].IsBuiltin() {
+			covered[call.Lparen] = true
+		}
+	}
+	for _, v := range body.versions {
+		for _, loop := range v.Loops {
+			if loop.Vectorized && !covered[loop.Pos] {
+				return false
+			}
+		}
+	}
+	return c.refusals == nil
+}
+
+// callsKernel reports whether the kernel calls another, which has vector code of its own.
+func (c *chooser) callsKernel() bool {
+	for node := range ast.Preorder(c.Decl.Body) {
+		id, _ := node.(*ast.Ident)
+		if fn, ok := c.pkg.Info.Uses[id].(*types.Func); ok && c.pkg.KernelOf(fn) != nil && c.pkg.KernelOf(fn) != c.Kernel.Kernel.Kernel {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,157 @@
+package choose
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/lanes/lanes/gen/internal/compile"
+	"github.com/lanes/lanes/gen/internal/region"
+	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
+
+// A failure is a candidate that stays in Go.
+type failure struct {
+	*region.Candidate
+	*attempt
+}
+
+// stays says why something has no vector code.
+func (c *chooser) stays(why *source.Error, sequential bool) string {
+	text := terse.If(sequential, "stays sequential: ", "stays in Go: ") + why.Reason
+	if why.Pos.IsValid() {
+		text += fmt.Sprintf(" (line %d)", why.Pos.Line)
+	}
+	return text
+}
+
+func (c *chooser) noteLoops(r *region.Region, v *Version) {
+	for _, loop := range v.Loops {
+		c.Notes = append(c.Notes, Note{loop.Pos, v.Instance, loop.Target, loop.Vectorized, loop.Text})
+	}
+	if len(v.Sets) == 0 {
+		return
+	}
+	if r.Kind == region.Run {
+		c.Notes = append(c.Notes, Note{r.Pos(), v.Instance, "", true, "these vector operations run in registers"})
+	}
+	for _, why := range v.Code.HandBacks {
+		text := fmt.Sprintf("Go runs each iteration in which %s (line %d), and longer stretches where those are frequent", why.Reason, why.Pos.Line)
+		c.Notes = append(c.Notes, Note{region.LoopOf(r.Nodes[0]).Pos(), v.Instance, "", true, text})
+	}
+}
+
+func (c *chooser) noteAround(candidate *region.Candidate) {
+	if region.LoopOf(candidate.Node) != nil {
+		c.Notes = append(c.Notes, Note{Pos: candidate.Node.Pos(), Vectorized: true, Text: "runs in Go, around vector code"})
+	}
+}
+
+// advice returns what to do about a call whose function holds a loop and was not inlined, if anything.
+func (c *chooser) advice(f failure) string {
+	call, isCall := f.Node.(*ast.CallExpr)
+	if !isCall || f.translated {
+		return ""
+	}
+	callee := typeutil.StaticCallee(c.pkg.Info, call)
+	if callee == nil || callee.Pkg() != c.pkg.Types || callee.Origin() == c.Func {
+		return ""
+	}
+	for _, k := range c.pkg.Kernels {
+		if k.Func == callee.Origin() {
+			return fmt.Sprintf("%s holds a loop, and cannot be inlined here: call its kernel, %s", callee.Name(), k.Name)
+		}
+	}
+	return fmt.Sprintf("%s holds a loop, and cannot be inlined since %s: mark it with //lanes:kernel, and call that kernel", callee.Name(), f.why.Reason)
+}
+
+// weight estimates the share of a kernel's time that a node takes.
+func weight(root ast.Node) (total float64) {
+	const turns = 8 // that a loop is taken to run
+	ast.PreorderStack(root, nil, func(_ ast.Node, stack []ast.Node) bool {
+		share := 1.0
+		for _, outer := range stack {
+			if region.LoopOf(outer) == outer {
+				share *= turns
+			}
+		}
+		total += share
+		return true
+	})
+	return total
+}
+
+// mainLoop returns the outermost loop of the kernel that seems to take the most time, or nil.
+func (c *chooser) mainLoop() *region.Candidate {
+	loops := slices.DeleteFunc(slices.Clone(c.Body.Inner), func(inner *region.Candidate) bool { return region.LoopOf(inner.Node) == nil })
+	if len(loops) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(loops, func(a, b *region.Candidate) int { return cmp.Compare(weight(a.Node), weight(b.Node)) })
+}
+
+func (c *chooser) hasVectorCode(node ast.Node) bool {
+	return slices.ContainsFunc(c.Notes, func(note Note) bool { return note.Vectorized && node.Pos() <= note.Pos && note.Pos < node.End() })
+}
+
+// noteFailures adds the notes on what stays in Go. It fails if the user has asked for one of those loops to be vectorised.
+func (c *chooser) noteFailures() error {
+	var errs []error
+	for _, f := range c.failures {
+		isLoop, pos := region.LoopOf(f.Node) != nil, f.Node.Pos()
+		switch {
+		case c.advice(f) != "":
+			c.Notes = append(c.Notes, Note{Pos: pos, Text: c.advice(f)})
+		case c.hasVectorCode(f.Node): // It is in a function literal, which some region has inlined.
+		case isLoop && c.pkg.Vectorize[c.pkg.Fset.Position(pos)]:
+			errs = append(errs, c.errorAt(pos, "the loop has //lanes:vectorize, but "+c.stays(f.why, f.sequential != nil)))
+		case isLoop || f.sequential != nil && f.sequential.HasLoop:
+			c.Notes = append(c.Notes, Note{Pos: pos, Text: c.stays(f.why, f.sequential != nil)})
+		}
+	}
+	side := slices.IndexFunc(c.Notes, func(note Note) bool { return note.Vectorized })
+	if main := c.mainLoop(); main != nil && side >= 0 && !c.hasVectorCode(main.Node) {
+		text := fmt.Sprintf("this is the kernel's main loop, and it has no vector code; only lesser parts have, such as line %d", c.line(c.Notes[side].Pos))
+		c.Notes = append(c.Notes, Note{Pos: main.Node.Pos(), Text: text})
+	}
+	return errors.Join(errs...)
+}
+
+func (c *chooser) line(pos token.Pos) int { return c.pkg.Fset.Position(pos).Line }
+
+// refusal says why nothing in the kernel could become vector code.
+func (c *chooser) refusal(body *attempt) error {
+	const opening = "the kernel has no vector code, since "
+	for _, f := range c.failures {
+		if advice := c.advice(f); advice != "" {
+			return c.errorAt(f.Node.Pos(), opening+advice)
+		}
+	}
+	if body.sequential != nil {
+		return body.sequential.Refusal
+	}
+	// Inner loops come before those around them, and have the more telling reasons.
+	main := c.mainLoop()
+	i := slices.IndexFunc(c.failures, func(f failure) bool {
+		return main == nil || region.LoopOf(f.Node) != nil && main.Node.Pos() <= f.Node.Pos() && f.Node.End() <= main.Node.End()
+	})
+	if i < 0 {
+		return c.errorAt(c.Decl.Name.Pos(), compile.NoLoop)
+	}
+	f := c.failures[i]
+	if f.sequential != nil {
+		return f.sequential.Refusal
+	}
+	reason, advice, _ := strings.Cut(f.why.Reason, "; ")
+	return &source.Error{
+		Pos:    terse.If(f.why.Pos.IsValid(), f.why.Pos, c.pkg.Fset.Position(f.Node.Pos())),
+		Reason: fmt.Sprintf("%sits loop stays in Go: %s; %s, or remove the //lanes:kernel line", opening, reason, cmp.Or(advice, "move that out of the loop")),
+	}
+}
