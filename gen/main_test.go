@@ -39,8 +39,7 @@ func TestUsage(t *testing.T) {
 }
 
 func TestCorpus(t *testing.T) {
-	m := newModule(t, nil)
-	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/corpus")))
+	m := copied(t, "corpus")
 	m.gen(success)
 	m.gen(success, "-check")
 	m.exec("go", "vet", ".")

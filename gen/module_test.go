@@ -109,11 +109,37 @@ func (m module) refuses(args ...string) string {
 // exec runs a command line that may start with NAME=value words, and returns its output.
 func (m module) exec(words ...string) string {
 	m.Helper()
+	out, err := m.command(words).CombinedOutput()
+	require.NoError(m, err, "%s\n%s", words, out)
+	return string(out)
+}
+
+// fails is exec for a command that must fail.
+func (m module) fails(words ...string) string {
+	m.Helper()
+	out, err := m.command(words).CombinedOutput()
+	require.Error(m, err, "%s\n%s", words, out)
+	return string(out)
+}
+
+func (m module) command(words []string) *exec.Cmd {
 	i := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") })
 	cmd := exec.Command(words[i], words[i+1:]...)
 	cmd.Dir = m.dir
 	cmd.Env = append(cmd.Environ(), words[:i]...)
-	out, err := cmd.CombinedOutput()
-	require.NoError(m, err, "%s\n%s", words, out)
-	return string(out)
+	return cmd
+}
+
+// edit replaces text in a file.
+func (m module) edit(name, old, replacement string) {
+	m.Helper()
+	require.Contains(m, m.read(name), old)
+	m.write(files{name: strings.Replace(m.read(name), old, replacement, 1)})
+}
+
+// copied returns a module with the files of a folder of testdata.
+func copied(t *testing.T, folder string) module {
+	m := newModule(t, nil)
+	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/"+folder)))
+	return m
 }

@@ -1,8 +1,7 @@
 package kerneltest
 
 import (
-	"go/build"
-	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -18,15 +17,14 @@ var sources sync.Map
 func RequireCurrent(t testing.TB, path, names, want string) {
 	t.Helper()
 	read, _ := sources.LoadOrStore(path, sync.OnceValues(func() (digest.Package, error) {
-		here, err := os.Getwd()
+		if path == "." {
+			return digest.Read(path)
+		}
+		dir, err := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", path).Output()
 		if err != nil {
 			return nil, err
 		}
-		found, err := build.Import(path, here, build.FindOnly)
-		if err != nil {
-			return nil, err
-		}
-		return digest.Read(found.Dir)
+		return digest.Read(strings.TrimSpace(string(dir)))
 	}))
 	switch declarations, err := read.(func() (digest.Package, error))(); {
 	case len(declarations) == 0:

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/lanes/lanes/gen/internal/compile"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/gen/internal/terse"
@@ -143,7 +142,7 @@ func (c *chooser) refusal(body *attempt) error {
 		return main == nil || region.LoopOf(f.Node) != nil && main.Node.Pos() <= f.Node.Pos() && f.Node.End() <= main.Node.End()
 	})
 	if i < 0 {
-		return c.errorAt(c.Decl.Name.Pos(), compile.NoLoop)
+		return c.errorAt(c.Decl.Name.Pos(), opening+"it has no for statement, and cannot be compiled whole: "+body.why.Reason)
 	}
 	f := c.failures[i]
 	if f.sequential != nil {

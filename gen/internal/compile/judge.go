@@ -30,8 +30,8 @@ type Sequential struct {
 
 func (s *Sequential) Unwrap() error { return s.Refusal }
 
-// NoLoop is the reason for refusing a kernel that has nothing to vectorise.
-const NoLoop = "the kernel has no loop and no vector type, so assembly would only slow it; call it from a kernel's loop, where it is inlined"
+// noLoop is the reason for refusing a kernel that has nothing to vectorise.
+const noLoop = "the kernel has no loop and no vector type, so assembly would only slow it; call it from a kernel's loop, where it is inlined"
 
 // judge refuses a kernel that a word would make fast, or that is not vector code at all.
 func judge(f *ir.Func, loops []vectorize.Outcome) error {
@@ -57,7 +57,7 @@ func judge(f *ir.Func, loops []vectorize.Outcome) error {
 		}
 	}
 	if len(loops) == 0 {
-		return &Sequential{Refusal: &Refusal{f.Pos, NoLoop}, Why: "it has no loop that repeats"}
+		return &Sequential{Refusal: &Refusal{f.Pos, noLoop}, Why: "it has no loop that repeats"}
 	}
 	innermost := loops[len(loops)-1]
 	reason, advice, _ := strings.Cut(innermost.Text, "; ")

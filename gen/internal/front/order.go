@@ -23,16 +23,15 @@ type orderer struct {
 	synth.Maker
 	pkg       *source.Package
 	writers   map[*types.Func]bool
-	rewritten map[ast.Node]ast.Node // Regions share statements and expressions with their kernel.
 	undo      []func()
 }
 
 // orderLikeGo rewrites all the syntax of pkg, until restore is called.
 func orderLikeGo(pkg *source.Package) (restore func()) {
-	o := &orderer{Maker: synth.Maker{Info: pkg.Info}, pkg: pkg, writers: map[*types.Func]bool{}, rewritten: map[ast.Node]ast.Node{}}
+	o := &orderer{Maker: synth.Maker{Info: pkg.Info}, pkg: pkg, writers: map[*types.Func]bool{}}
 	var statements []*ast.Stmt
 	var expressions []*ast.Expr
-	seen := map[ast.Node]bool{}
+	seen := map[ast.Node]bool{} // Regions share nodes with their kernel.
 	for checked, files := range pkg.Syntax {
 		for _, file := range files {
 			ast.Inspect(file, func(node ast.Node) bool {
@@ -59,21 +58,13 @@ func orderLikeGo(pkg *source.Package) (restore func()) {
 	}
 }
 
-func set[T any](o *orderer, slot *T, value T) {
-	old := *slot
-	*slot, o.undo = value, append(o.undo, func() { *slot = old })
-}
-
-func rewrite[N ast.Node](o *orderer, slot *N, change func(N) N) {
-	old := ast.Node(*slot)
-	if old == nil {
-		return
-	}
-	if o.rewritten[old] == nil {
-		o.rewritten[old] = change(*slot)
-	}
-	if o.rewritten[old] != old {
-		set(o, slot, o.rewritten[old].(N))
+func rewrite[N interface {
+	comparable
+	ast.Node
+}](o *orderer, slot *N, change func(N) N) {
+	var none N
+	if old := *slot; old != none {
+		*slot, o.undo = change(old), append(o.undo, func() { *slot = old })
 	}
 }
 
@@ -206,11 +197,15 @@ func (o *orderer) scan(x ast.Expr, l *level) {
 	l.writes, l.differs = l.writes || writes, l.differs || own.differs || l.reads && writes
 }
 
-// hoist moves the early parts of the expression in slot to temporaries, and appends their declarations.
+// hoist puts in slot a copy of its expression whose early parts are temporaries, and appends their declarations.
 func (o *orderer) hoist(slot *ast.Expr, always bool, before []ast.Stmt) []ast.Stmt {
 	x := *slot
 	if tv := o.Types[x]; tv.Value != nil || tv.IsType() {
 		return before
+	}
+	if operands(x) != nil {
+		x = o.Clone(x).(ast.Expr)
+		*slot = x
 	}
 	for i, operand := range operands(x) {
 		_, isSlicing := x.(*ast.SliceExpr)
@@ -223,7 +218,7 @@ func (o *orderer) hoist(slot *ast.Expr, always bool, before []ast.Stmt) []ast.St
 		return before
 	}
 	temporary := synth.Var("tmp", types.Default(o.TypeOf(x)))
-	set[ast.Expr](o, slot, o.Use(temporary))
+	*slot = o.Use(temporary)
 	return append(before, o.Define(x, temporary))
 }
 
@@ -239,6 +234,8 @@ func (o *orderer) statement(s ast.Stmt) ast.Stmt {
 	if !l.differs {
 		return s
 	}
+	s = o.Clone(s).(ast.Stmt)
+	assignment, _ = s.(*ast.AssignStmt)
 	var before []ast.Stmt
 	for _, slot := range operands(s) {
 		before = o.hoist(slot, false, before)
@@ -252,7 +249,7 @@ func (o *orderer) statement(s ast.Stmt) ast.Stmt {
 				values = append(values, o.Use(temporaries[len(values)]))
 			}
 			before = append(before, o.Define(call, temporaries...))
-			set(o, &assignment.Rhs, values)
+			assignment.Rhs = values
 		}
 	}
 	if _, isCall := s.(*ast.ExprStmt); isCall && !isCallStatement(s) {

@@ -14,14 +14,17 @@ func testFile(verdicts []*verdict) []byte {
 	file := fmt.Appendf(nil, "%s", strings.Replace(header, "(", fmt.Sprintf("(\n\"testing\"\n%q", trialPath), 1))
 	var list strings.Builder
 	for _, v := range verdicts {
-		reference := fmt.Sprint("kernel", v.index)
+		reference := v.function("kernel", v.index)
 		if text, differs := v.reference(v.index); differs {
-			file, reference = append(file, text...), fmt.Sprint("reference", v.index)
+			file, reference = append(file, text...), v.function("reference", v.index)
 		}
 		a := adapter{f: v.kernel.Func}
+		if instance, _ := v.kernel.Instances[0].Of(v.kernel.Kernel.Kernel); instance != nil {
+			a.f = types.NewFunc(0, a.f.Pkg(), "", instance.(*types.Signature))
+		}
 		call := a.call()
-		fmt.Fprintf(&list, "{Kernel%d, %s, %q, (func(%s))(nil), func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n",
-			v.index, reference, strings.Join(a.names, " "), strings.Join(a.types, ", "), call)
+		fmt.Fprintf(&list, "{%s, %s, %q, (func(%s))(nil), func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n",
+			v.function("Kernel", v.index), reference, strings.Join(a.names, " "), strings.Join(a.types, ", "), call)
 	}
 	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels, &%s) }\n", &list, yields.Switch)
 }

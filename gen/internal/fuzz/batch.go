@@ -51,6 +51,7 @@ func (v *verdict) failed() bool { return v.err != nil && v.stage != refused }
 type batch struct {
 	*workshop
 	pkg                    *source.Package
+	callees                []*choose.Kernel
 	verdicts               []*verdict
 	calls, panicked, moved int
 }
@@ -73,6 +74,10 @@ func (w *workshop) compile(programs []program) (*batch, error) {
 	watchdog := time.AfterFunc(10*time.Minute, func() { panic("the compiler does not end") })
 	kernels, errs := choose.Kernels(b.pkg)
 	watchdog.Stop()
+	if err := errors.Join(errs[len(b.verdicts):]...); err != nil {
+		return nil, err
+	}
+	b.callees = kernels[len(b.verdicts):]
 	for i, v := range b.verdicts {
 		v.kernel, v.err = kernels[i], errs[i]
 		if _, ok := errors.AsType[*compile.Refusal](v.err); ok || v.err != nil && strings.Contains(v.err.Error(), "the kernel has no vector code") {
@@ -91,6 +96,7 @@ func (b *batch) writeSources(verdicts []*verdict) error {
 	for _, v := range verdicts {
 		kernels = append(kernels, "\n"+v.numbered(v.index)...)
 	}
+	kernels = append(kernels, random.Callees...)
 	return errors.Join(os.RemoveAll(b.folder()), write(b.folder(), map[string][]byte{"kernels.go": kernels}))
 }
 
@@ -116,8 +122,8 @@ func (b *batch) runSome(verdicts []*verdict) error {
 }
 
 var (
-	place      = regexp.MustCompile(`(kernels_lanes\w*\.\w+):(\d+)`)
-	definition = regexp.MustCompile(`^(?:func |TEXT ·)(?:lanes)?Kernel(\d+)`)
+	place      = regexp.MustCompile(`(kernels\w*\.\w+):(\d+)`)
+	definition = regexp.MustCompile(`^(?:func (?:\(.*?\) )?|TEXT ·)(?:lanes)?(?:Holder)?[kK]ernel(\d+)`)
 )
 
 // culprit is the position of the program in whose generated code a build has failed, or -1.
@@ -141,13 +147,14 @@ func (b *batch) culprit(verdicts []*verdict, failure error) int {
 
 func (b *batch) build(verdicts []*verdict) (err error) {
 	defer emit.Recover(&err, "writing the files")
-	files, err := generate.Files(b.pkg, terse.Map(verdicts, func(v *verdict) *choose.Kernel { return v.kernel }), rewrite.Mentioned)
+	kernels := terse.Map(verdicts, func(v *verdict) *choose.Kernel { return v.kernel })
+	files, err := generate.Files(b.pkg, append(kernels, b.callees...), rewrite.Mentioned)
 	if err != nil {
 		return err
 	}
 	yields.Force("fuzzed", files)
 	files["kernels_test.go"] = testFile(verdicts)
-	if err := errors.Join(b.writeSources(verdicts), write(b.folder(), files)); err != nil {
+	if err := errors.Join(b.writeSources(b.verdicts), write(b.folder(), files)); err != nil {
 		return err
 	}
 	// Inlining and debug information would only slow the build.

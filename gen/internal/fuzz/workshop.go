@@ -35,6 +35,7 @@ var oddTypes = []string{"Float6", "Short5", "UChar12", "ULong5"}
 // imported gives a value from each package that kernels may use.
 var imported = map[string]string{
 	"cmp": "cmp.Less[int]", "encoding/binary": "binary.Size", "image": "image.Pt", "image/color": "color.Black",
+	"errors": "errors.New", "math/rand/v2": "rand.New", "strconv": "strconv.Itoa", "sync": "sync.OnceFunc",
 	"math": "math.Pi", "math/bits": "bits.Len", "slices": "slices.Max[[]int]", "unicode/utf8": "utf8.RuneLen", "unsafe": "unsafe.Pointer(nil)",
 	gofile.Scalar: "scalar.Abs[int8]", gofile.Vec: "vec.Int2{}", oddPath: "odd.Float6{}",
 }
@@ -107,16 +108,37 @@ type program struct {
 
 var referenceOnly = regexp.MustCompile(`/\*reference (.*?)\*/`)
 
+// opening matches the start of a program's function: any receiver, and any type parameter with its type.
+var opening = regexp.MustCompile(`func (\(holder\) )?kernel(\[E ~(\w+)\])?\(`)
+
 // numbered is the text with names of its own.
 func (p program) numbered(i int) string {
-	return strings.NewReplacer("kernel Kernel", fmt.Sprint("kernel Kernel", i), "func kernel(", fmt.Sprintf("func kernel%d(", i)).Replace(p.text)
+	text := strings.Replace(p.text, "kernel Kernel", fmt.Sprint("kernel Kernel", i), 1)
+	return opening.ReplaceAllString(text, fmt.Sprintf("func ${1}kernel%d$2(", i))
 }
+
+// function spells a function that is declared as the program's is, but with the given name.
+func (p program) function(name string, i int) string {
+	switch parts := opening.FindStringSubmatch(p.text); {
+	case parts[1] != "":
+		return fmt.Sprintf("holder{}.%s%d", name, i)
+	case parts[2] != "":
+		return fmt.Sprintf("%s%d[%s]", name, i, parts[3])
+	}
+	return fmt.Sprint(name, i)
+}
+
+var inexact = regexp.MustCompile(`math\.(Exp|Log|Tanh|Atan)\(`)
 
 // reference is the function that the kernel must agree with, if that is not its source.
 func (p program) reference(i int) (text string, differs bool) {
-	_, text, _ = strings.Cut(p.text, "func kernel(")
-	return fmt.Sprintf("func reference%d(%s", i, referenceOnly.ReplaceAllString(text, "$1")), referenceOnly.MatchString(text)
+	source := p.text[opening.FindStringIndex(p.text)[0]:]
+	text = inexact.ReplaceAllString(referenceOnly.ReplaceAllString(source, "$1"), "scalar.$1[float64](")
+	return opening.ReplaceAllString(text, fmt.Sprintf("func ${1}reference%d$2(", i)), text != source
 }
+
+// calleeNames gives the callees the names that gen is yet to write.
+var calleeNames = strings.NewReplacer("ordered", "Ordered", "inTurn", "InTurn", "shifted", "Shifted", "filled", "Filled")
 
 // parsed is a program that is valid Go.
 type parsed struct {
@@ -127,7 +149,7 @@ type parsed struct {
 
 func (w *workshop) parse(text string) (*parsed, error) {
 	fset := token.NewFileSet()
-	prelude, preludeErr := parser.ParseFile(fset, "prelude.go", header+random.Prelude, parser.SkipObjectResolution)
+	prelude, preludeErr := parser.ParseFile(fset, "prelude.go", header+random.Prelude+calleeNames.Replace(random.Callees), parser.SkipObjectResolution)
 	file, err := parser.ParseFile(fset, "kernel.go", header+text, parser.SkipObjectResolution)
 	if err := errors.Join(preludeErr, err); err != nil {
 		return nil, err

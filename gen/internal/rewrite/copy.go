@@ -19,12 +19,13 @@ import (
 // A copier writes the text of one function again, with its comments, for a generated file.
 type copier struct {
 	*file
-	decl    *ast.FuncDecl
-	scope   *gofile.Scope
-	approx  bool
-	pins    map[ast.Node]pin.Kind
-	renamed map[string]string // the locals that would hide what generated code needs
-	twinned func(*types.Func) bool
+	decl     *ast.FuncDecl
+	scope    *gofile.Scope
+	approx   bool
+	pins     map[ast.Node]pin.Kind
+	renamed  map[string]string // the locals that would hide what generated code needs
+	twinned  func(*types.Func) bool
+	brackets int // around the node that is being copied
 
 	kernel *choose.Kernel // if the function is one, and not a helper
 	parts  map[ast.Node]*choose.Part
@@ -86,6 +87,14 @@ func (c *copier) source(node ast.Node) string {
 		}
 	case *ast.CallExpr:
 		return c.call(node)
+	case *ast.ParenExpr:
+		c.brackets++
+		defer func() { c.brackets-- }()
+	case *ast.CompositeLit:
+		// gofmt drops the brackets around a condition, even where a literal of a generic type needs them.
+		if c.brackets > 0 && (is[*ast.IndexExpr](node.Type) || is[*ast.IndexListExpr](node.Type)) {
+			return "(" + c.withChildren(node) + ")"
+		}
 	}
 	return c.withChildren(node)
 }
@@ -106,7 +115,10 @@ func (c *copier) withChildren(node ast.Node) string {
 		gap := c.between(done, child.Pos())
 		out.WriteString(gap)
 		if len(inList) > 0 && child.Pos() >= inList[0].Pos() {
-			out.WriteString(terse.If(strings.Contains(gap, "\n"), "", "\n") + c.mark(child.Pos()))
+			out.WriteString(terse.If(strings.Contains(gap, "\n"), "", "\n"))
+			if !is[*ast.CaseClause](child) && !is[*ast.CommClause](child) {
+				out.WriteString(c.mark(child.Pos()))
+			}
 		}
 		if part := c.parts[child]; part != nil && part.Kind == region.Run {
 			out.WriteString(c.replace(part))

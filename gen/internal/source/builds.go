@@ -1,9 +1,10 @@
 package source
 
 import (
-	"go/ast"
 	"go/build"
 	"go/build/constraint"
+	"go/scanner"
+	"go/token"
 	"io"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func partOfPackage(files []*file) []*file {
 // needsTags reports whether no machine builds the file unless it is given a tag.
 func (f *file) needsTags() bool {
 	return !mayBe(f.constraint, true, func(tag string) bool {
-		return suffixTags("x_"+tag+".go") != nil || slices.Contains([]string{"unix", "cgo", "gc"}, tag) || strings.HasPrefix(tag, "go1.")
+		return len(suffixTags("x_"+tag+".go")) > 0 || slices.Contains([]string{"unix", "cgo", "gc"}, tag) || strings.HasPrefix(tag, "go1.")
 	})
 }
 
@@ -73,8 +74,8 @@ func mayBe(expr constraint.Expr, want bool, free func(tag string) bool) bool {
 }
 
 // constraintOf joins what a file's name and its build lines say. It is nil if they say nothing.
-func constraintOf(name string, f *ast.File) constraint.Expr {
-	expr := buildLines(f)
+func constraintOf(name string, src []byte) constraint.Expr {
+	expr := buildLines(src)
 	for _, tag := range suffixTags(name) {
 		expr = and(expr, &constraint.TagExpr{Tag: tag})
 	}
@@ -88,17 +89,17 @@ func and(x, y constraint.Expr) constraint.Expr {
 	return &constraint.AndExpr{X: x, Y: y}
 }
 
-// buildLines is the go:build line of a file, or else all its +build lines.
-func buildLines(f *ast.File) (old constraint.Expr) {
-	for _, group := range f.Comments {
-		for _, c := range group.List {
-			switch expr, err := constraint.Parse(c.Text); {
-			case err != nil || f.Package.IsValid() && c.Pos() > f.Package: // The go command reports a bad one.
-			case constraint.IsGoBuild(c.Text):
-				return expr
-			case group != f.Doc:
-				old = and(old, expr)
-			}
+// buildLines is the go:build line of a file, or else all its +build lines. The rest of the file need not be Go.
+func buildLines(src []byte) (old constraint.Expr) {
+	var words scanner.Scanner
+	words.Init(token.NewFileSet().AddFile("", -1, len(src)), src, nil, scanner.ScanComments)
+	for _, kind, comment := words.Scan(); kind == token.COMMENT; _, kind, comment = words.Scan() {
+		switch expr, err := constraint.Parse(comment); {
+		case err != nil: // The go command reports a bad one.
+		case constraint.IsGoBuild(comment):
+			return expr
+		default:
+			old = and(old, expr)
 		}
 	}
 	return old

@@ -55,7 +55,7 @@ func (p *Package) read(overlay map[string][]byte) error {
 			p.Generated = append(p.Generated, name)
 		case filepath.Ext(name) == ".go":
 			f, _ := parse(p.Fset, filepath.Join(p.Dir, name), sources[name]) // It keeps the error.
-			f.constraint = constraintOf(name, f.File)
+			f.constraint = constraintOf(name, f.text)
 			found = append(found, f)
 		}
 	}

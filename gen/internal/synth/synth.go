@@ -7,6 +7,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"reflect"
 )
 
 // A Maker records the types of what it makes.
@@ -128,4 +129,29 @@ func (m Maker) Literal(params, results []*types.Var, body ...ast.Stmt) *ast.Func
 func (m Maker) Returning(x ast.Expr, before ...ast.Stmt) *ast.FuncLit {
 	result := Var("result", types.Default(m.TypeOf(x)))
 	return m.Literal(nil, []*types.Var{result}, append(before, &ast.ReturnStmt{Results: []ast.Expr{x}})...)
+}
+
+// Clone returns a copy of an expression or a simple statement, whose operands can be replaced.
+func (m Maker) Clone(node ast.Node) ast.Node {
+	twin := reflect.New(reflect.TypeOf(node).Elem())
+	twin.Elem().Set(reflect.ValueOf(node).Elem())
+	for _, field := range twin.Elem().Fields() {
+		if field.Kind() == reflect.Slice {
+			field.Set(reflect.AppendSlice(reflect.Zero(field.Type()), field))
+		}
+	}
+	switch twin := twin.Interface().(type) {
+	case *ast.DeclStmt:
+		twin.Decl = m.Clone(twin.Decl).(ast.Decl)
+	case *ast.GenDecl:
+		twin.Specs[0] = m.Clone(twin.Specs[0]).(ast.Spec)
+	case *ast.SelectorExpr:
+		if selection := m.Selections[node.(*ast.SelectorExpr)]; selection != nil {
+			m.Selections[twin] = selection
+		}
+	}
+	if x, ok := node.(ast.Expr); ok {
+		m.Types[twin.Interface().(ast.Expr)] = m.Types[x]
+	}
+	return twin.Interface().(ast.Node)
 }

@@ -133,3 +133,34 @@ func scramble(dst []uint32, seed uint32) {
 		dst[i] = r.s>>16 ^ r.next()
 	}
 }
+
+//lanes:kernel Quotients
+func quotients(z, w []complex128) {
+	for i := range z {
+		z[i] /= w[i]
+	}
+}
+
+//lanes:kernel CallsReordered
+func callsReordered(marks []int32, x []float32) float32 {
+	for i := range marks {
+		marks[i]++
+	}
+	return Total(x)
+}
+
+// inTurn needs no word, since each lane keeps a sum of its own.
+//
+//lanes:kernel InTurn
+func inTurn(sums, x []float32) {
+	for j := range sums {
+		var sum float32
+		for _, v := range x {
+			sum += v
+		}
+		sums[j] = sum
+	}
+}
+
+//lanes:kernel CallsPlain reorder
+func callsPlain(sums, x []float32) { InTurn(sums, x) }

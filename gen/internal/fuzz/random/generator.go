@@ -52,6 +52,8 @@ func (g *Grammar) Kernel(seed, attempt uint64) string {
 		w.palette = append(w.palette, w.such(nil, func(t *typ) bool { return t.is("vector") && t.lanes <= 4 }))
 	case style < 6:
 		w.palette = append(w.palette, w.oneOf(g.types, "vector"))
+	case style == 19 && w.IntN(4) == 0:
+		rule, word = "approximated", " approx"
 	case style < 9:
 		w.palette = append(w.palette, w.oneOf(g.types, "float"))
 	}
@@ -65,8 +67,17 @@ func (g *Grammar) Kernel(seed, attempt uint64) string {
 	w.write(w.expand("start", top))
 	w.write(w.expand(rule, top))
 	list := func(items []string) string { return strings.Join(append(items, ""), "\n") }
-	return fmt.Sprintf("//lanes:kernel Kernel%s\nfunc kernel(\n\tn int,\n\tm int,\n\tk int,\n%s) (\n%s) {\n%s%s\treturn\n}\n",
-		word, list(w.params), list(w.results), list(w.starts), list(w.lines))
+	name, rest := "kernel", fmt.Sprintf("(\n\tn int,\n\tm int,\n\tk int,\n%s) (\n%s) {\n%s%s\treturn\n}\n",
+		list(w.params), list(w.results), list(w.starts), list(w.lines))
+	switch first := w.palette[0]; w.IntN(12) {
+	case 0:
+		name = "(holder) kernel"
+	case 1:
+		if first.is("number") {
+			name, rest = "kernel[E ~"+first.name+"]", regexp.MustCompile(`\b`+first.name+`\b`).ReplaceAllString(rest, "E")
+		}
+	}
+	return "//lanes:kernel Kernel" + word + "\nfunc " + name + rest
 }
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }

@@ -17,6 +17,11 @@ var ruleFiles embed.FS
 //go:embed prelude.txt
 var Prelude string
 
+// Callees declares the kernels that others call. It has no package clause.
+//
+//go:embed callees.txt
+var Callees string
+
 // A Grammar is all that a kernel may be made of.
 type Grammar struct {
 	rules      map[string][]alternative

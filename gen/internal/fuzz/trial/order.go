@@ -10,7 +10,7 @@ const shortBlock = 8
 
 // An Order takes the float sums or products of a loop in the documented order,
 // by putting the right partial result in each variable before each iteration.
-type Order[T float32 | float64] struct {
+type Order[T ~float32 | ~float64] struct {
 	variables []*T
 	partials  [][]T // of each variable: for long blocks, for short blocks, and last the one in turn
 	product   bool
@@ -21,7 +21,7 @@ type Order[T float32 | float64] struct {
 }
 
 // InOrder starts a loop of so many terms, which op, '+' or '*', combines with the variables.
-func InOrder[T float32 | float64](terms int, op rune, variables ...*T) *Order[T] {
+func InOrder[T ~float32 | ~float64](terms int, op rune, variables ...*T) *Order[T] {
 	o := &Order[T]{variables: variables, product: op == '*', terms: terms, long: 64}
 	if unsafe.Sizeof(T(0)) == 8 {
 		o.long = 32
