@@ -452,3 +452,101 @@ func erfTailPoly[T Float](x T) T {
 	p = MulAdd(p, x, -0x1.a974fbfa9becep-02)
 	return MulAdd(p, x, 0x1.427126547746ep-01)
 }
+
+// erfcPoly is the P in e^(a²) (1 + 1.75a) erfc a = 1 + tP(x), where t = x + 1/2 = a/(a+3), for x in [-0.5, 0.402].
+// The formula's relative error is 2^-28.5 in float32 and 2^-57.3 in float64.
+func erfcPoly[T Float](x T) T {
+	if isSingle[T]() {
+		x2 := T(x * x)
+		p := MulAdd(0x1.f6b948p-04, x2, -0x1.f4158ap-03)
+		p = MulAdd(p, x2, 0x1.bae5ecp-06)
+		p = MulAdd(p, x2, 0x1.3c3f2cp+01)
+		q := MulAdd(-0x1.2cae3p-03, x2, 0x1.0ddf5cp-01)
+		q = MulAdd(q, x2, -0x1.4f8a6cp+00)
+		q = MulAdd(q, x2, -0x1.61838ap+01)
+		p = MulAdd(p, x, q)
+		p = MulAdd(p, x, 0x1.11b402p+01)
+		p = MulAdd(p, x, -0x1.1ce1bap+00)
+		return MulAdd(p, x, 0x1.e66df2p-03)
+	}
+	x2 := T(x * x)
+	p := MulAdd(-0x1.ba46b109715b1p-08, x2, -0x1.fd914e8f8782ep-10)
+	p = MulAdd(p, x2, 0x1.77dfc1afde4ffp-06)
+	p = MulAdd(p, x2, -0x1.8647d2caa940fp-05)
+	p = MulAdd(p, x2, 0x1.3b0bb383afbdcp-04)
+	p = MulAdd(p, x2, -0x1.e625d7eaf2c8bp-04)
+	p = MulAdd(p, x2, 0x1.799e5350ef7e8p-03)
+	p = MulAdd(p, x2, -0x1.07897cd7089d3p-02)
+	p = MulAdd(p, x2, 0x1.cf9777e887d2ap-06)
+	p = MulAdd(p, x2, 0x1.3c3d7d201e475p+01)
+	q := MulAdd(-0x1.395680dce6354p-06, x2, 0x1.2e9570ebcdbf5p-05)
+	q = MulAdd(q, x2, -0x1.5dfc43ad7c2d7p-05)
+	q = MulAdd(q, x2, 0x1.5c4db4dbc700cp-05)
+	q = MulAdd(q, x2, -0x1.7c2d1d81e1476p-05)
+	q = MulAdd(q, x2, 0x1.2b036872d8dedp-04)
+	q = MulAdd(q, x2, -0x1.6cfc93b24a659p-03)
+	q = MulAdd(q, x2, 0x1.10b64ddc687p-01)
+	q = MulAdd(q, x2, -0x1.4fa718b343ef9p+00)
+	q = MulAdd(q, x2, -0x1.6183156e8cf8fp+01)
+	p = MulAdd(p, x, q)
+	p = MulAdd(p, x, 0x1.11b407e0d4d18p+01)
+	p = MulAdd(p, x, -0x1.1ce1bbf6771b7p+00)
+	return MulAdd(p, x, 0x1.e66df1c30acbp-03)
+}
+
+// atanhPoly is the P in atanh x = x + x³P(x²), for x in [0, 0.5].
+// The formula's relative error is 2^-29.4 in float32 and 2^-57.1 in float64.
+func atanhPoly[T Float](x T) T {
+	if isSingle[T]() {
+		p := MulAdd(0x1.693a36p-03, x, 0x1.a6bb9cp-05)
+		p = MulAdd(p, x, 0x1.e4000ap-04)
+		p = MulAdd(p, x, 0x1.234d98p-03)
+		p = MulAdd(p, x, 0x1.99a676p-03)
+		return MulAdd(p, x, 0x1.55554p-02)
+	}
+	x2 := T(x * x)
+	p := MulAdd(0x1.cc906e80e2d7p-03, x2, 0x1.290c8b4b7b353p-03)
+	p = MulAdd(p, x2, 0x1.ea2cb3f8dec59p-05)
+	p = MulAdd(p, x2, 0x1.1187917eacbc4p-04)
+	p = MulAdd(p, x2, 0x1.745d814970bd5p-04)
+	q := MulAdd(-0x1.39793c0226981p-03, x2, 0x1.dbc0e52429c62p-07)
+	q = MulAdd(q, x2, 0x1.d905a67f26efp-05)
+	q = MulAdd(q, x2, 0x1.3b0b25fe966cp-04)
+	q = MulAdd(q, x2, 0x1.c71c6e7cc0212p-04)
+	p = MulAdd(p, x, q)
+	p = MulAdd(p, x, 0x1.2492492c4343p-03)
+	p = MulAdd(p, x, 0x1.999999998785fp-03)
+	return MulAdd(p, x, 0x1.55555555555ccp-02)
+}
+
+// sinPiPoly is the P in sin πx = 3x + xP(x²), for x in [0, 0.25].
+// The formula's relative error is 2^-27.5 in float32 and 2^-57.9 in float64.
+func sinPiPoly[T Float](x T) T {
+	if isSingle[T]() {
+		p := MulAdd(-0x1.2d199p-01, x, 0x1.465b8ep+01)
+		p = MulAdd(p, x, -0x1.4abbbp+02)
+		return MulAdd(p, x, 0x1.21fb52p-03)
+	}
+	p := MulAdd(0x1.e3dc17d68be27p-12, x, -0x1.e3002f84c9496p-08)
+	p = MulAdd(p, x, 0x1.50782f9451d2ep-04)
+	p = MulAdd(p, x, -0x1.32d2cce2a24ebp-01)
+	p = MulAdd(p, x, 0x1.466bc67758451p+01)
+	p = MulAdd(p, x, -0x1.4abbce625be3fp+02)
+	return MulAdd(p, x, 0x1.21fb54442d184p-03)
+}
+
+// cosPiPoly is the P in cos πx = 1 + x²P(x²), for x in [0, 0.25].
+// The formula's relative error is 2^-31.1 in float32 and 2^-61.5 in float64.
+func cosPiPoly[T Float](x T) T {
+	if isSingle[T]() {
+		p := MulAdd(0x1.d4f7eep-03, x, -0x1.55b2b6p+00)
+		p = MulAdd(p, x, 0x1.03c1bp+02)
+		return MulAdd(p, x, -0x1.3bd3ccp+02)
+	}
+	p := MulAdd(-0x1.b034491e89826p-14, x, 0x1.f9c4ad84de058p-10)
+	p = MulAdd(p, x, -0x1.a6d1e238b28bap-06)
+	p = MulAdd(p, x, 0x1.e1f50675b1d9p-03)
+	p = MulAdd(p, x, -0x1.55d3c7e3bfe55p+00)
+	p = MulAdd(p, x, 0x1.03c1f081b5a52p+02)
+	return MulAdd(p, x, -0x1.3bd3cc9be45dep+02)
+}

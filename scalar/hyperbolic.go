@@ -63,3 +63,29 @@ func Erf[T Float](x T) T {
 	}
 	return flipSign(y, x)
 }
+
+// Erfc returns 1 - Erf(x), within 2 ULP even where that is tiny.
+func Erfc[T Float](x T) T {
+	// erfc a = e^(-a²) (1+p) / d, where d = 1 + 1.75a leaves a p that is small for every a.
+	a := atMost(Abs(x), byPrecision[T](10.5, 27.5))
+	t := a / (a + 3)
+	p := T(t * erfcPoly(t-0.5))
+	d, dLo := productSum(1.75, a, 1)
+	q := 1 / d
+
+	// The errors of q and of a² join the exponent, which is r + n ln 2. The power of two is lifted to stay normal.
+	const lift = 100
+	hi, lo := ln2Parts[T]()
+	square, squareLo := exactProduct(a, a)
+	base := biasedRounder[T]() + lift
+	z := MulAdd(square, -math.Log2E, base)
+	n := z - base
+	r := MulAdd(n, -hi, -square) + MulAdd(n, -lo, MulAdd(-q, dLo, MulAdd(-q, d, 1))-squareLo)
+	e := MulAdd(T(r*r), expPoly(r), r)
+
+	y := T(T(MulAdd(q, MulAdd(p, 1+e, e), q)*powerOfTwo(z)) * (1.0 / (1 << lift)))
+	if x < 0 {
+		y = 2 - y
+	}
+	return y
+}

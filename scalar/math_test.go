@@ -96,7 +96,8 @@ func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
 		0.25, math.Ln2 / 2, 0.5, 0.7, 1 / math.Sqrt2, math.Pi / 4, 1, math.Sqrt2, math.Pi / 2, math.Pi, 4, 6, 16, 20, 36, 40, 86, 707,
 		125.5 * math.Ln2, 128 * math.Ln2, 129 * math.Ln2, 150 * math.Ln2, 125.5, 128, 150, 128 * math.Ln2 / math.Ln10,
 		1021.5 * math.Ln2, 1024 * math.Ln2, 1025 * math.Ln2, 1075 * math.Ln2, 1021.5, 1024, 1075, 1024 * math.Ln2 / math.Ln10,
-		0x1p-902, 0x1p-126, 0x1p-92, 0x1p17, 0x1p32, 0x1p125, 0x1p126, 0x1p1021, 0x1p1022,
+		0x1p-902, 0x1p-126, 0x1p-92, 0x1p17, 0x1p30, 0x1p32, 0x1p125, 0x1p126, 0x1p1021, 0x1p1022,
+		10, 10.5, 27, 27.5, 0x1p22, 0x1p23, 0x1p51, 0x1p52,
 		16367173 * 0x1p72, 6381956970095103 * 0x1p797, // the floats nearest to a multiple of π/2
 	} {
 		for step := range uint64(5) {
@@ -109,13 +110,20 @@ func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
 
 // The digest must be the same on every back end and architecture, and at every GOAMD64 level.
 func TestMathDigest(t *testing.T) {
-	const want = "bf7b45ff82cf462eda0cb709660d8b05"
-	assert.Equal(t, want, mathDigest[float32](t)+mathDigest[float64](t))
+	// Released bits never change, so later functions have a digest of their own.
+	for _, c := range []struct {
+		from, to int
+		want     string
+	}{{0, 24, "bf7b45ff82cf462eda0cb709660d8b05"}, {24, 30, "af3ba31f7ff978ef1ae9bcd699b2e0d8"}} {
+		single, double := accuracy.Functions[float32]()[c.from:c.to], accuracy.Functions[float64]()[c.from:c.to]
+		assert.Equal(t, c.want, mathDigest(t, single)+mathDigest(t, double))
+	}
+	assert.Len(t, accuracy.Functions[float32](), 30, "every function is in a digest")
 }
 
-func mathDigest[T scalar.Float](t *testing.T) string {
+func mathDigest[T scalar.Float](t *testing.T, functions []accuracy.Function[T]) string {
 	var data []byte
-	for _, f := range accuracy.Functions[T]() {
+	for _, f := range functions {
 		x, y := f.Arguments(2, 1000)
 		for _, result := range evaluate(t, f, x, y) {
 			bits := lanetest.Bits(result)

@@ -46,6 +46,34 @@ func Tan[T Float](x T) T {
 	return t
 }
 
+// SinPi returns the sine of π times x, within 2 ULP. At an integer it is 0, with the sign of x.
+func SinPi[T Float](x T) T { return flipSign(sinPiInQuadrant(reduceHalves(x)), x) }
+
+// CosPi returns the cosine of π times x, within 2 ULP. Halfway between integers it is +0.
+func CosPi[T Float](x T) T {
+	z, r := reduceHalves(x)
+	return sinPiInQuadrant(z+1, r)
+}
+
+// reduceHalves returns z = n + rounder and r, where |x| = r + n/2 modulo 2 and |r| <= 1/4. Both are exact.
+func reduceHalves[T Float](x T) (z, r T) {
+	a := Abs(x)
+	a = MulAdd(Trunc(T(a*0.5)), -2, a)
+	z = MulAdd(a, 2, rounder[T]())
+	return z, MulAdd(z-rounder[T](), -0.5, a)
+}
+
+// sinPiInQuadrant returns sin π(r + n/2), for z = n + rounder. Adding 0 makes any zero positive.
+func sinPiInQuadrant[T Float](z, r T) T {
+	var y T
+	if w := T(r * r); isOdd(z) {
+		y = MulAdd(w, cosPiPoly(w), 1)
+	} else {
+		y = MulAdd(r, 3, T(r*sinPiPoly(w)))
+	}
+	return flipSign(y, bitAsSign(z, 1)) + 0
+}
+
 // sinInQuadrant returns sin(r + nπ/2), for z = n + rounder.
 func sinInQuadrant[T Float](z, r, bias T) T {
 	var y T

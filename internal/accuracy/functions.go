@@ -51,6 +51,12 @@ func Functions[T scalar.Float]() []Function[T] {
 		{"Atan2", true, scalar.Atan2[T], lanes.Atan2[T], exact.Atan2, math.Atan2},
 		{"Pow", true, scalar.Pow[T], lanes.Pow[T], exact.Pow, math.Pow},
 		{"Hypot", true, scalar.Hypot[T], lanes.Hypot[T], exact.Hypot, math.Hypot},
+		unary("Asinh", scalar.Asinh[T], lanes.Asinh[T], exact.Asinh, math.Asinh),
+		unary("Acosh", scalar.Acosh[T], lanes.Acosh[T], exact.Acosh, math.Acosh),
+		unary("Atanh", scalar.Atanh[T], lanes.Atanh[T], exact.Atanh, math.Atanh),
+		unary("Erfc", scalar.Erfc[T], lanes.Erfc[T], exact.Erfc, math.Erfc),
+		unary("SinPi", scalar.SinPi[T], lanes.SinPi[T], exact.SinPi, math.Sin),
+		unary("CosPi", scalar.CosPi[T], lanes.CosPi[T], exact.CosPi, math.Cos),
 	}
 }
 

@@ -110,5 +110,30 @@ func Erf(x *big.Float) *big.Float {
 	return Mul(Mul(erfScale, x), Mul(Exp(Neg(w)), erfSeries.at(w)))
 }
 
+// Erfc returns 1 - Erf(x), to about 100 bits.
+func Erfc(x *big.Float) *big.Float {
+	if Float64(x) < 4 {
+		return Sub(one, Erf(x))
+	}
+	// Laplace's continued fraction has converged long before this depth.
+	denominator := x
+	for i := 100.0; i > 0; i-- {
+		denominator = Add(x, Div(New(i/2), denominator))
+	}
+	return Div(Mul(Scale(erfScale, -1), Exp(Neg(Mul(x, x)))), denominator)
+}
+
+// Asinh returns the inverse hyperbolic sine of x.
+func Asinh(x *big.Float) *big.Float {
+	square := Mul(x, x)
+	return withSign(Log1p(Add(Abs(x), Div(square, Add(one, Sqrt(Add(square, one)))))), x)
+}
+
+// Acosh returns the inverse hyperbolic cosine of x.
+func Acosh(x *big.Float) *big.Float { return Asinh(Sqrt(Mul(Sub(x, one), Add(x, one)))) }
+
+// Atanh returns the inverse hyperbolic tangent of x.
+func Atanh(x *big.Float) *big.Float { return Scale(Sub(Log1p(x), Log1p(Neg(x))), -1) }
+
 // withSign returns y, negated if x is negative.
 func withSign(y, x *big.Float) *big.Float { return Mul(y, New(float64(x.Sign()))) }

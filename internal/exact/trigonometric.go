@@ -43,6 +43,23 @@ func Cos(x *big.Float) *big.Float {
 	return sinInQuadrant(r, quadrant+1)
 }
 
+// SinPi returns the sine of πx. A zero has the sign of x, as IEEE 754 says.
+func SinPi(x *big.Float) *big.Float { return withSign(sinOfHalves(x, 0), x) }
+
+// CosPi returns the cosine of πx. A zero is positive.
+func CosPi(x *big.Float) *big.Float { return sinOfHalves(x, 1) }
+
+// sinOfHalves returns sin(π|x| + quadrant*π/2), or +0.
+func sinOfHalves(x *big.Float, quadrant uint) *big.Float {
+	halves := Scale(Abs(x), 1)
+	n, _ := Add(halves, half).Int(nil)
+	r := Mul(Sub(halves, new(big.Float).SetInt(n)), halfPi)
+	if quadrant += 2*n.Bit(1) + n.Bit(0); r.Sign() == 0 {
+		return New([]float64{0, 1, 0, -1}[quadrant%4])
+	}
+	return sinInQuadrant(r, quadrant)
+}
+
 // Tan returns the tangent of x.
 func Tan(x *big.Float) *big.Float {
 	r, quadrant := reduce(x)

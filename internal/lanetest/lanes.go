@@ -54,6 +54,7 @@ func FloatLanes[T scalar.Float]() Lanes[T] {
 		"Asin": scalar.Asin[T], "Acos": scalar.Acos[T], "Atan": scalar.Atan[T], "Atan2": scalar.Atan2[T],
 		"Sinh": scalar.Sinh[T], "Cosh": scalar.Cosh[T], "Tanh": scalar.Tanh[T], "Pow": scalar.Pow[T],
 		"Cbrt": scalar.Cbrt[T], "Hypot": scalar.Hypot[T], "Erf": scalar.Erf[T], "Rsqrt": scalar.Rsqrt[T],
-		"Sigmoid": scalar.Sigmoid[T],
+		"Sigmoid": scalar.Sigmoid[T], "Asinh": scalar.Asinh[T], "Acosh": scalar.Acosh[T], "Atanh": scalar.Atanh[T],
+		"Erfc": scalar.Erfc[T], "SinPi": scalar.SinPi[T], "CosPi": scalar.CosPi[T],
 	})
 }

@@ -99,14 +99,28 @@ var polynomials = []polynomial{
 		Name: "erfTailPoly", Formula: "erf(1+x) = 1 - P(x)⁴",
 		f: erfTail, hi: 5, terms: [2]int{9, 21}, tolerance: erfTailTolerance,
 	},
+	{
+		Name: "erfcPoly", Formula: "e^(a²) (1 + 1.75a) erfc a = 1 + tP(x), where t = x + 1/2 = a/(a+3)",
+		f: erfcRest, lo: -0.5, hi: 0.402, terms: [2]int{11, 23}, tolerance: func(x *big.Float) *big.Float { return exact.Div(exact.New(1), erfcT(x)) },
+	},
+	{
+		Name: "atanhPoly", Formula: "atanh x = x + x³P(x²)",
+		f: atanhTimes(1), head: []float64{0, 1}, power: 3, even: true, hi: 0.5, terms: [2]int{6, 13},
+	},
+	{
+		Name: "sinPiPoly", Formula: "sin πx = 3x + xP(x²)",
+		f: exact.SinPi, head: []float64{0, 3}, power: 1, even: true, hi: 0.25, terms: [2]int{4, 7},
+	},
+	{
+		Name: "cosPiPoly", Formula: "cos πx = 1 + x²P(x²)",
+		f: exact.CosPi, head: []float64{1}, power: 2, even: true, hi: 0.25, terms: [2]int{4, 7},
+	},
 }
 
 func xCothX(x *big.Float) *big.Float { return exact.Div(x, exact.Tanh(x)) }
 
 func atanhTimes(factor float64) function {
-	return func(x *big.Float) *big.Float {
-		return exact.Mul(exact.New(factor/2), exact.Sub(exact.Log1p(x), exact.Log1p(exact.Neg(x))))
-	}
+	return func(x *big.Float) *big.Float { return exact.Mul(exact.New(factor), exact.Atanh(x)) }
 }
 
 func erfTail(x *big.Float) *big.Float {
@@ -119,6 +133,15 @@ func erfTail(x *big.Float) *big.Float {
 func erfTailTolerance(x *big.Float) *big.Float {
 	p := exact.Add(erfTail(x), exact.New(0x1p-14))
 	return exact.Div(exact.New(0.25), exact.Mul(p, exact.Mul(p, p)))
+}
+
+func erfcT(x *big.Float) *big.Float { return exact.Add(x, exact.New(0.5)) }
+
+func erfcRest(x *big.Float) *big.Float {
+	one, t := exact.New(1), erfcT(x)
+	a := exact.Div(exact.Mul(exact.New(3), t), exact.Sub(one, t))
+	scaled := exact.Mul(exact.Exp(exact.Mul(a, a)), exact.Erfc(a))
+	return exact.Div(exact.Sub(exact.Mul(scaled, exact.Add(one, exact.Mul(exact.New(1.75), a))), one), t)
 }
 
 // samples returns what P should be across its range.

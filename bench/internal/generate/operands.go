@@ -32,7 +32,7 @@ var domains = map[string][]string{
 	"AbsDiff": {modest, modest}, "DotWide": {modest, modest}, "Convert": {modest},
 	"Sqrt": {positive}, "Rsqrt": {positive}, "Pow": {positive},
 	"Log": {positive}, "Log2": {positive}, "Log10": {positive}, "Log1p": {positive},
-	"Asin": {unit}, "Acos": {unit},
+	"Asin": {unit}, "Acos": {unit}, "Atanh": {unit}, "Acosh": {divisor},
 	"Sum": {modest}, "Mean": {modest}, "Dot": {modest, modest}, "Cosine": {modest, modest}, "Product": {"trial.Factor[T]()"},
 	"Float16ToFloat32": {"trial.Domain{Lo: 0x3000, Hi: 0x5000}"}, "BFloat16ToFloat32": {"trial.Domain{Lo: 0x3000, Hi: 0x5000}"},
 }

@@ -35,6 +35,8 @@ UNARY(Sin, sin) UNARY(Cos, cos) UNARY(Tan, tan)
 UNARY(Asin, asin) UNARY(Acos, acos) UNARY(Atan, atan)
 UNARY(Sinh, sinh) UNARY(Cosh, cosh) UNARY(Tanh, tanh)
 UNARY(Cbrt, cbrt) UNARY(Erf, erf)
+UNARY(Asinh, asinh) UNARY(Acosh, acosh) UNARY(Atanh, atanh)
+BOTH(Erfc, erfc, u15, a[i]) BOTH(SinPi, sinpi, u05, a[i]) BOTH(CosPi, cospi, u05, a[i]) // their only forms
 BOTH(Atan2, atan2, u10, a[i], b[i])
 BOTH(Pow, pow, u10, a[i], b[i])
 BOTH(Hypot, hypot, u05, a[i], b[i]) // its other form has 3.5 ULP
