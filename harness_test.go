@@ -133,7 +133,7 @@ type bench struct {
 const margin = 128
 
 func newBench(t *testing.T, longest int) *bench {
-	b := &bench{backends: backend.Supported(), longest: max(2*longest, tableLength), data: map[[2]int]reflect.Value{}}
+	b := &bench{backends: backend.Supported(), longest: max(2*longest, 11*min(longest, 1000), tableLength), data: map[[2]int]reflect.Value{}}
 	room := make([]byte, 8*b.longest+4*margin)
 	for i := range b.starts {
 		guard := lanetest.NewGuard[uint8](t, len(room))

@@ -111,6 +111,7 @@ func numbers[T lanes.Number](c catalog[T]) {
 	for _, add := range []func(catalog[T]){
 		convert[int8, T], convert[uint8, T], convert[int16, T], convert[uint16, T], convert[int32, T], convert[uint32, T],
 		convert[int64, T], convert[uint64, T], convert[float32, T], convert[float64, T], reductions[T], movements[T],
+		orderings[T], matrices[T],
 	} {
 		add(c)
 	}
@@ -216,6 +217,12 @@ func floats[T lanes.Float](all *[]*subject) {
 	c.unary("Erf", scalar.Erf[T], lanes.Erf[T])
 	c.unary("Rsqrt", scalar.Rsqrt[T], lanes.Rsqrt[T])
 	c.unary("Sigmoid", scalar.Sigmoid[T], lanes.Sigmoid[T])
+	c.unary("Asinh", scalar.Asinh[T], lanes.Asinh[T])
+	c.unary("Acosh", scalar.Acosh[T], lanes.Acosh[T])
+	c.unary("Atanh", scalar.Atanh[T], lanes.Atanh[T])
+	c.unary("Erfc", scalar.Erfc[T], lanes.Erfc[T])
+	c.unary("SinPi", scalar.SinPi[T], lanes.SinPi[T])
+	c.unary("CosPi", scalar.CosPi[T], lanes.CosPi[T])
 	c.add("SinCos", 2, lanes.SinCos[T], func(sin, cos, a []T) {
 		mapped(scalar.Sin[T])(sin, a)
 		mapped(scalar.Cos[T])(cos, a)

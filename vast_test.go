@@ -31,7 +31,7 @@ const (
 )
 
 // dependsOnLength lists the functions that the model says nothing about.
-var dependsOnLength = []string{"ArgMin", "ArgMax", "Iota", "Mean", "Variance"}
+var dependsOnLength = []string{"ArgMin", "ArgMax", "Iota", "Mean", "Variance", "Sort", "TopK", "DotRows", "Transpose"}
 
 func TestVastSlices(t *testing.T) {
 	if *vast == "" {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"hash"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -130,19 +131,23 @@ func TestEveryRowHasATest(t *testing.T) {
 }
 
 // The digest must be the same on every back end and architecture.
+// Released bits never change, so the functions that came later have a digest of their own.
 func TestDigest(t *testing.T) {
-	const want = "91c7a4bf546d96249a59e85593fcac7a"
+	want := map[bool]string{false: "91c7a4bf546d96249a59e85593fcac7a", true: "02bc0be1e7d55c31799859890bce0250"}
+	later := strings.Fields("Asinh Acosh Atanh Erfc SinPi CosPi Sort TopK DotRows Transpose")
 	lanetest.EachBackend(t, func(t *testing.T) {
-		b, digest := newBench(t, 203), sha256.New()
+		b, digests := newBench(t, 203), map[bool]hash.Hash{false: sha256.New(), true: sha256.New()}
 		for _, s := range subjects() {
 			for _, flavour := range s.flavours() {
 				args := b.arguments(s, 203, flavour, inside)
 				for _, v := range append(s.fn.Call(args.values), args.values[:s.outputs]...) {
-					require.NoError(t, binary.Write(digest, binary.LittleEndian, bitsOf(v)))
+					require.NoError(t, binary.Write(digests[slices.Contains(later, s.name)], binary.LittleEndian, bitsOf(v)))
 				}
 			}
 		}
-		assert.Equal(t, want, fmt.Sprintf("%.16x", digest.Sum(nil)))
+		for isLater, digest := range digests {
+			assert.Equal(t, want[isLater], fmt.Sprintf("%.16x", digest.Sum(nil)))
+		}
 	})
 }
 

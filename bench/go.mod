@@ -6,7 +6,8 @@ require (
 	github.com/ebitengine/purego v0.11.3
 	github.com/go-gl/mathgl v1.2.0
 	github.com/kelindar/simd v1.2.0
-	github.com/klauspost/cpuid/v2 v2.0.12
+	github.com/klauspost/cpuid/v2 v2.4.2
+	github.com/klauspost/reedsolomon v1.15.0
 	github.com/lanes/lanes v0.0.0
 	github.com/stretchr/testify v1.12.1
 	github.com/tphakala/simd v1.16.0

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/bench/internal/trial"
 	"github.com/lanes/lanes/bench/suite/functions"
+	"github.com/lanes/lanes/bench/suite/operations"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -45,6 +46,10 @@ func suites(seed uint64) []suite {
 			sizes: []int{4096}, layout: trial.InPlace},
 		{name: "math", about: "math functions against SLEEF", cases: withSleef, against: []trial.Role{trial.Sleef, trial.Peer},
 			sizes: []int{4096}},
+		{name: "sort", about: "Sort against slices.Sort and VQSort", cases: operations.Sorts, against: ranking[:2],
+			sizes: []int{10, 100, 1000, 1_000_000}},
+		{name: "operations", about: "TopK, DotRows, Transpose, CRC-32 and Reed-Solomon", cases: operations.Cases, against: ranking[:2],
+			sizes: []int{0}, fixedSize: true},
 		{name: "fallback", about: "the Go fallback", cases: plainOnly, against: []trial.Role{trial.Plain},
 			sizes: []int{4096}, backends: []backend.Backend{backend.Generic}},
 	}, otherSuites()...)

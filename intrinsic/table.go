@@ -190,6 +190,12 @@ var table = number(slices.Concat(
 		{Name: "Erf", Signature: unary, MaxULP: 2, Cost: 90, OpenCL: "erf", Doc: "the error function of a"},
 		{Name: "Rsqrt", Signature: unary, MaxULP: 1, Cost: 30, OpenCL: "rsqrt", Doc: "1 / Sqrt(a)"},
 		{Name: "Sigmoid", Signature: unary, MaxULP: 2, Cost: 70, Doc: "1 / (1 + Exp(-a))"},
+		{Name: "Asinh", Signature: unary, MaxULP: 2, Cost: 100, OpenCL: "asinh", Doc: "the inverse hyperbolic sine of a"},
+		{Name: "Acosh", Signature: unary, MaxULP: 2, Cost: 100, OpenCL: "acosh", Doc: "the inverse hyperbolic cosine of a"},
+		{Name: "Atanh", Signature: unary, MaxULP: 2, Cost: 70, OpenCL: "atanh", Doc: "the inverse hyperbolic tangent of a"},
+		{Name: "Erfc", Signature: unary, MaxULP: 2, Cost: 130, OpenCL: "erfc", Doc: "1 - Erf(a), accurate where that is tiny"},
+		{Name: "SinPi", Signature: unary, MaxULP: 2, Cost: 60, OpenCL: "sinpi", Doc: "the sine of π times a"},
+		{Name: "CosPi", Signature: unary, MaxULP: 2, Cost: 60, OpenCL: "cospi", Doc: "the cosine of π times a"},
 	}),
 
 	section(Conversion, Numbers, InScalar|vecAndSlices, []Record{
@@ -311,6 +317,13 @@ var table = number(slices.Concat(
 			Doc: "bit i%8 of byte i/8 of bits in lane i"},
 		{Name: "MakeAligned", Signature: whole(Same, Other, one("n", Int), one("alignment", Int)), SignAgnostic: true,
 			Doc: "n zeros whose address is a multiple of alignment bytes"},
+		{Name: "Sort", Signature: rearrange, Doc: "a in ascending order, with NaNs first and -0 before +0"},
+		{Name: "TopK", Signature: whole(Int, Other, a),
+			Doc: "the indices of the greatest elements of a, greatest first, and the lower index first on a tie"},
+		{Name: "DotRows", Signature: whole(Same, Other, other("matrix", Same), full("v", Same)), SignAgnostic: true, Cost: 2,
+			Doc: "the Dot of v with each row of matrix"},
+		{Name: "Transpose", Signature: whole(Same, Full, a, one("rows", Int), one("columns", Int)), SignAgnostic: true,
+			Doc: "the transpose of the row-major matrix a"},
 	}),
 ))
 

@@ -20,6 +20,8 @@
 //   - //library:screened makes its wrapper first try the root's function of the
 //     same name followed by Screened.
 //   - //library:overshoots lets a filter write past the elements that it keeps.
+//   - //library:registers compiles it afresh for each target, with the size of a vector
+//     register in its last parameter, registerBytes. That is 0 for the Go fallback.
 package kernel
 
 import "github.com/lanes/lanes/scalar"
@@ -40,6 +42,10 @@ type (
 	Index interface {
 		~uint8 | ~uint16 | ~int32 | ~uint32 | ~int64
 	}
+	// Key has a kernel for each signed type.
+	Key = scalar.Signed
+	// WideKey is Key, with no kernel for int8.
+	WideKey = scalar.Signed
 	// Wrapping is Number, where a signed type shares the kernel of the unsigned one.
 	Wrapping = scalar.Number
 	// Opaque is Number, where all the types of one size share a kernel.

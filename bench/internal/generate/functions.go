@@ -83,6 +83,7 @@ var spellings = map[string]spelling{
 var inMath = map[string]string{
 	"Rem": "math.Mod(%s)", "MulAdd": "math.FMA(%s)", "Exp10": "math.Exp(math.Ln10 * %s)",
 	"Rsqrt": "1 / math.Sqrt(%s)", "Sigmoid": "1 / (1 + math.Exp(-%s))",
+	"SinPi": "math.Sin(math.Pi * %s)", "CosPi": "math.Cos(math.Pi * %s)",
 	"Sqrt": "", "Floor": "", "Ceil": "", "Trunc": "", "Round": "", "RoundToEven": "", "Copysign": "",
 }
 
@@ -212,10 +213,16 @@ type function struct {
 	Instances              []string // lists of type arguments
 }
 
+// ownSuites lists the functions whose cases are in package operations.
+var ownSuites = []string{"Sort", "TopK", "DotRows", "Transpose"}
+
 // functions shares one function among the element types that spell a form alike.
 func functions() []*function {
 	var all []*function
 	for _, f := range offered(intrinsic.InLanes) {
+		if slices.Contains(ownSuites, f.Name) {
+			continue
+		}
 		first := len(all)
 		for _, in := range instances(f.Record) {
 			s := f.spell(in.from)

@@ -43,7 +43,18 @@ type method struct {
 const (
 	dot  = "p0*q0 + p1*q1 + p2*q2 + p3*q3"
 	norm = "T(math.Sqrt(float64(p0*p0 + p1*p1 + p2*p2 + p3*p3)))"
+
+	masked = "var r [4]T\nfor j, set := range mask[4*i:][:4] {\nif set {\nr[j] = p[j]\n}\n}\nr[0]; r[1]; r[2]; r[3]"
 )
+
+// everyLane spells four lanes, with the number of each in place of #.
+func everyLane(lane string) string {
+	lanes := make([]string, methodLanes)
+	for i := range lanes {
+		lanes[i] = strings.ReplaceAll(lane, "#", fmt.Sprint(i))
+	}
+	return strings.Join(lanes, "; ")
+}
 
 // methods uses K for a vector of indices below 4, M for a mask, and W for the type of a wide result.
 var methods = map[string]method{
@@ -75,6 +86,20 @@ var methods = map[string]method{
 	"Lookup":       {call: "K.Lookup(vec.LoadUChar16(a))", lanes: "a[k0]; a[k1]; a[k2]; a[k3]"},
 	"Compress": {call: "A.Compress(M)",
 		lanes: "var kept [4]T\nn := 0\nfor j, set := range mask[4*i:][:4] {\nif set {\nkept[n&3] = p[j]\nn++\n}\n}\nkept[0]; kept[1]; kept[2]; kept[3]"},
+	"Expand": {call: "A.Expand(M)",
+		lanes: "var r [4]T\nn := 0\nfor j, set := range mask[4*i:][:4] {\nif set {\nr[j] = p[n&3]\nn++\n}\n}\nr[0]; r[1]; r[2]; r[3]"},
+	"LoadMasked":  {call: "vec.LoadVMasked(a[4*i:], M)", lanes: masked},
+	"StoreMasked": {call: "A.StoreMasked(out[4*i:], M)", lanes: masked},
+	"Scatter":     {call: "A.Scatter(out[4*i:], K)", lanes: "var r [4]T\nr[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3\nr[0]; r[1]; r[2]; r[3]"},
+
+	"Ldexp": {call: "A.Ldexp(K.ConvertToInt32())", lanes: everyLane("T(math.Ldexp(float64(p#), int(k#)))")},
+	"Frexp": {call: "first(A.Frexp())", lanes: everyLane("T(first(math.Frexp(float64(p#))))")},
+	"GaloisFieldAffineTransform": {call: "A.GaloisFieldAffineTransform(0xf1e3c78f1f3e7cf8, 0x63)",
+		lanes: everyLane("scalar.GaloisFieldAffineTransform(p#, 0xf1e3c78f1f3e7cf8, 0x63)")},
+	"CarrylessMultiplyEven": {call: "A.CarrylessMultiplyEven(B)",
+		lanes: "h0, l0 := scalar.CarrylessMultiply(p0, q0)\nh1, l1 := scalar.CarrylessMultiply(p2, q2)\nl0; h0; l1; h1"},
+	"CarrylessMultiplyOdd": {call: "A.CarrylessMultiplyOdd(B)",
+		lanes: "h0, l0 := scalar.CarrylessMultiply(p1, q1)\nh1, l1 := scalar.CarrylessMultiply(p3, q3)\nl0; h0; l1; h1"},
 
 	"AddPairsWide":    {call: "A.AddPairsWide()", lanes: "W(p0) + W(p1); W(p2) + W(p3)"},
 	"DotProductPairs": {call: "A.DotProductPairs(B)", lanes: "W(p0)*W(q0) + W(p1)*W(q1); W(p2)*W(q2) + W(p3)*W(q3)"},
@@ -196,10 +221,14 @@ func (f form) acrossLanes(m method, e intrinsic.Elem) row {
 	bind := func(statement, operand, indices, out string) string {
 		return f.overVectors(in, setup, statement, map[string]string{"": view(operand), "k": view(indices), "out": view(out), "mask": "masksOf(%s)"})
 	}
-	call := strings.Replace(replace(m.call, "M", "Mask"), "GatherV", fmt.Sprint("Gather", stems[e], width), 1)
+	name := fmt.Sprint(stems[e], width)
+	call := strings.NewReplacer("GatherV", "Gather"+name, "LoadV", "Load"+name).Replace(replace(m.call, "M", "Mask"))
+	if !mentions(call, "out") {
+		call = "Out = " + call
+	}
 	r := row{Op: f.Name, Type: e.String()}
 	r.Entrants = append(r.Entrants, entrant{Role: "Ours",
-		Bind: bind("Out = "+call, vector(e, width), vector(e.Unsigned(), width), vector(result, len(lanes)))})
+		Bind: bind(call, vector(e, width), vector(e.Unsigned(), width), vector(result, len(lanes)))})
 
 	// The plain loop loads the lanes that it needs into variables.
 	var names, loads, stores []string

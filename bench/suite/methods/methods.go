@@ -30,6 +30,8 @@ func Cases() []trial.Case {
 	return cases
 }
 
+func first[A, B any](a A, _ B) A { return a }
+
 func masksOf(flags []bool) []vec.Mask4 {
 	masks := make([]vec.Mask4, len(flags)/4)
 	for i, set := range flags {

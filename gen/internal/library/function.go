@@ -28,7 +28,8 @@ type function struct {
 	// Screened says that the root has a faster way, which may give up.
 	Screened bool
 
-	overshoots bool // as in [ir.Func]
+	overshoots  bool // as in [ir.Func]
+	byRegisters bool // its source differs with the size of a register
 
 	// body is the source of the kernel for the given types.
 	body func(elems []intrinsic.Elem) string
@@ -67,6 +68,8 @@ var families = map[string]family{
 	"Float":    {"Float", intrinsic.Floats, 0},
 	"Small":    {"~int8 | ~uint8 | ~int16 | ~uint16", intrinsic.SmallIntegers, 0},
 	"Index":    {"Integer", 1<<intrinsic.Uint8 | 1<<intrinsic.Uint16 | 1<<intrinsic.Int32 | 1<<intrinsic.Uint32 | 1<<intrinsic.Int64, 0},
+	"Key":      {"key", intrinsic.Signed, 0},
+	"WideKey":  {"wideKey", intrinsic.Signed &^ (1 << intrinsic.Int8), 0},
 	"~uint16":  {"~uint16", 1 << intrinsic.Uint16, 0},
 	"~float32": {"~float32", 1 << intrinsic.Float32, 0},
 }

@@ -12,14 +12,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/emit"
-	"github.com/lanes/lanes/gen/internal/front"
-	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/output"
 	"github.com/lanes/lanes/gen/internal/source"
 )
@@ -61,43 +60,20 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	plan, err := output.NewPlan(".", files, nil)
+	plan, err := output.NewPlan(".", files, generatedFiles())
 	if err != nil {
 		return err
 	}
 	return errors.Join(plan.Apply(), os.WriteFile(referencePath, []byte(page), 0o666))
 }
 
-// compileKernels gives each kernel its code.
-func compileKernels(kernels []*kernel) error {
-	overlay, err := render("kernels.tmpl", kernels)
-	if err != nil {
-		return err
-	}
-	pkg, err := source.Load(kernelDir, map[string][]byte{"instances.go": []byte(overlay)})
-	if err != nil {
-		return err
-	}
-	program := front.New(pkg)
-	funcs, errs := make([]*ir.Func, len(kernels)), make([]error, len(kernels))
-	for i, k := range pkg.Kernels {
-		if funcs[i], errs[i] = program.Kernel(k); errs[i] == nil {
-			funcs[i].Trusted, funcs[i].Overshoots = true, kernels[i].function.overshoots
-		}
-	}
-	if err := errors.Join(errs...); err != nil {
-		return err
-	}
-	compiled, err := emit.Compile(funcs, program)
-	if err != nil {
-		return err
-	}
-	for i, k := range kernels {
-		if k.Compiled = compiled[i]; len(k.Faults) > 0 {
-			return fmt.Errorf("%s can panic, which its wrapper must do instead", k.Name)
-		}
-	}
-	return nil
+// generatedFiles lists the root's files that an earlier run wrote.
+func generatedFiles() []string {
+	names, _ := filepath.Glob("vec*") // Only a bad pattern is an error.
+	return slices.DeleteFunc(names, func(name string) bool {
+		text, err := os.ReadFile(name)
+		return err != nil || !source.IsGenerated(text)
+	})
 }
 
 func explainKernels(kernels []*kernel, pattern string) error {

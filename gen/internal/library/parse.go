@@ -45,6 +45,10 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 		Params: variables(decl.Type.Params), Results: variables(decl.Type.Results),
 		NonEmpty: hasDirective(decl, "nonempty"), Screened: hasDirective(decl, "screened"), overshoots: hasDirective(decl, "overshoots"),
 	}
+	arguments := strings.Join(names(f.Params), ", ")
+	if f.byRegisters = hasDirective(decl, "registers"); f.byRegisters {
+		f.Params = f.Params[:len(f.Params)-1] // The last is a constant of that name.
+	}
 	if hasDirective(decl, "short") {
 		var body strings.Builder
 		if err := format.Node(&body, token.NewFileSet(), decl.Body.List); err != nil {
@@ -65,7 +69,7 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 		f.Name, f.Doc = untitle(f.Name), untitle(f.Doc)
 	}
 	f.body = func([]intrinsic.Elem) string {
-		call := decl.Name.Name + "(" + strings.Join(names(f.Params), ", ") + ")"
+		call := decl.Name.Name + "(" + arguments + ")"
 		switch {
 		case f.Results == nil:
 			return call
