@@ -41,6 +41,7 @@ type verdict struct {
 	err        error
 	vectorized bool // a loop of it runs its iterations side by side
 
+	leaks  bool // it may keep an argument on the heap
 	index  int
 	kernel *choose.Kernel
 }
@@ -126,23 +127,49 @@ var (
 	definition = regexp.MustCompile(`^(?:func (?:\(.*?\) )?|TEXT ·)(?:lanes)?(?:Holder)?[kK]ernel(\d+)`)
 )
 
-// culprit is the position of the program in whose generated code a build has failed, or -1.
+// culprit is the position of the program in whose code a build has failed, or -1.
 func (b *batch) culprit(verdicts []*verdict, failure error) int {
-	at := place.FindStringSubmatch(failure.Error())
 	if len(verdicts) == 1 {
 		return 0
-	} else if at == nil {
-		return -1
 	}
-	file, _ := os.ReadFile(filepath.Join(b.folder(), at[1])) // Without it, there is no culprit.
-	line, _ := strconv.Atoi(at[2])
-	lines := strings.Split(string(file), "\n")
-	for _, text := range slices.Backward(lines[:min(line, len(lines))]) {
-		if name := definition.FindStringSubmatch(text); name != nil {
-			return slices.IndexFunc(verdicts, func(v *verdict) bool { return strconv.Itoa(v.index) == name[1] })
-		}
+	if at := place.FindStringSubmatch(failure.Error()); at != nil {
+		return b.programsAt(verdicts, at[1], at[2])[0]
 	}
 	return -1
+}
+
+// programsAt returns, for some lines of a file, the position of the program that each belongs to, or -1.
+func (b *batch) programsAt(verdicts []*verdict, name string, lines ...string) []int {
+	file, _ := os.ReadFile(filepath.Join(b.folder(), name)) // Without it, no line belongs to any.
+	owners, owner := []int{-1}, -1
+	for text := range strings.Lines(string(file)) {
+		if name := definition.FindStringSubmatch(text); name != nil {
+			owner = slices.IndexFunc(verdicts, func(v *verdict) bool { return strconv.Itoa(v.index) == name[1] })
+		} else if strings.HasPrefix(text, "func ") {
+			owner = -1
+		}
+		owners = append(owners, owner)
+	}
+	return terse.Map(lines, func(line string) int {
+		n, _ := strconv.Atoi(line)
+		return owners[min(n, len(owners)-1)]
+	})
+}
+
+var (
+	leak       = regexp.MustCompile(`kernels\.go:(\d+)\S* (?:leaking param|moved to heap)`)
+	escapeNote = regexp.MustCompile(`(?m)^.*(escape|leaking param|moved to heap|inlin|devirtualiz|zero-copy).*\n`)
+)
+
+// noteLeaks reads what the Go compiler has said of escapes. The arguments of a kernel that
+// lets any out must not be on the stack, since the heap would then point into that.
+func (b *batch) noteLeaks(verdicts []*verdict, output string) {
+	lines := terse.Map(leak.FindAllStringSubmatch(output, -1), func(match []string) string { return match[1] })
+	for _, i := range b.programsAt(verdicts, "kernels.go", lines...) {
+		if i >= 0 {
+			verdicts[i].leaks = true
+		}
+	}
 }
 
 func (b *batch) build(verdicts []*verdict) (err error) {
@@ -158,16 +185,18 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 		return err
 	}
 	// Inlining and debug information would only slow the build.
-	commands := [][]string{{"test", "-c", "-vet=off", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test"}}
+	commands := [][]string{{"test", "-c", "-vet=off", "-gcflags=-l -m -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test"}}
 	if b.vets {
 		commands = append(commands, []string{"vet", "-asmdecl", "-framepointer"})
 	}
 	for _, args := range commands {
 		command := exec.Command("go", args...)
 		command.Dir, command.Env = b.folder(), b.environment()
-		if output, err := command.CombinedOutput(); err != nil {
-			return fmt.Errorf("%w: %s", err, output)
+		output, err := command.CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("%w: %s", err, escapeNote.ReplaceAll(output, nil))
 		}
+		b.noteLeaks(verdicts, string(output))
 	}
 	return nil
 }
@@ -177,7 +206,7 @@ func (b *batch) execute(verdicts []*verdict) error {
 	for next := 0; next < len(verdicts); {
 		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
 			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), fmt.Sprint("-long=", b.long),
-			"-backends="+b.backends)
+			"-backends="+b.backends, "-leaks="+strings.Join(terse.Map(verdicts, func(v *verdict) string { return terse.If(v.leaks, "1", "0") }), ""))
 		command := exec.Command(words[0], words[1:]...)
 		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
 		output, err := command.CombinedOutput()

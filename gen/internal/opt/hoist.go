@@ -37,8 +37,9 @@ func hoistFrom(b *ir.Block, l *ir.Loop, stores []facts.Access) {
 		case v.Op == ir.Load:
 			at := facts.AccessOf(v)
 			movable = (first || at.AlwaysReadable()) && (v.ReadOnly || !slices.ContainsFunc(stores, at.MayOverlap))
-		case v.Op == ir.Check || v.Op == ir.Anchor:
+		case v.Op == ir.Check:
 			movable = first
+		case v.Op == ir.Anchor: // It must follow its pointer out, or that would be lost at a Poll.
 		case v.HasEffect() || v.Op.Is(ir.Reads):
 			movable = false
 		case v.MayTrap():

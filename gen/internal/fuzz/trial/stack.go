@@ -22,15 +22,21 @@ func offsets(regions []region) []int {
 
 func fitsOnStack(regions []region) bool { return offsets(regions)[len(regions)] <= stackRoom }
 
-// yielding calls a kernel on each back end with its arguments on the stack, which moves at every poll.
-func (b *bench) yielding(k Kernel, regions []region, args []placed, want outcome) error {
+// yielding calls a kernel on each back end, with a stack that moves at every poll. Its arguments are on that, unless it leaks them.
+func (b *bench) yielding(k Kernel, leaks bool, regions []region, args []placed, want outcome) error {
 	*b.forcesYields = true
 	defer func() { *b.forcesYields = false }()
+	run := b.onStack
+	if leaks {
+		run = func(k Kernel, be backend.Backend, regions []region, args []placed) outcome {
+			return b.guarded(k, k.Compiled, be, regions, args)
+		}
+	}
 	for _, be := range b.backends {
 		if be == backend.Generic {
 			continue
 		}
-		if err := b.onStack(k, be, regions, args).differs(want, regions); err != nil {
+		if err := run(k, be, regions, args).differs(want, regions); err != nil {
 			return fmt.Errorf("on %v, with a moving stack: %w", be, err)
 		}
 	}

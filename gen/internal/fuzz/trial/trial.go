@@ -48,6 +48,7 @@ var (
 	inputs    = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
 	stress    = flag.Int("stress", 1, "give one kernel in `n` long inputs; none if 0")
 	longBytes = flag.Int("long", 150_000, "the `bytes` in a long input")
+	leaks     = flag.String("leaks", "", "a `digit` for each kernel, which is 1 if its arguments must stay off the stack")
 	backends  = flag.String("backends", "", "test only the back ends in this `list`")
 )
 
@@ -87,7 +88,7 @@ func Run(t *testing.T, kernels []Kernel, forcesYields *bool) {
 			fmt.Println("it does not end")
 			os.Exit(1)
 		})
-		if err := b.try(kernels[i], *stress > 0 && i%*stress == 0); err != nil {
+		if err := b.try(kernels[i], *stress > 0 && i%*stress == 0, (*leaks)[i] == '1'); err != nil {
 			fmt.Println(Failed, err)
 		}
 		watchdog.Stop()
@@ -95,7 +96,7 @@ func Run(t *testing.T, kernels []Kernel, forcesYields *bool) {
 	fmt.Println(Finished, b.calls, b.panicked, b.moved)
 }
 
-func (b *bench) try(k Kernel, stressed bool) error {
+func (b *bench) try(k Kernel, stressed, leaks bool) error {
 	debug.SetPanicOnFault(true)
 	params := paramsOf(k)
 	for number := range *inputs {
@@ -116,7 +117,7 @@ func (b *bench) try(k Kernel, stressed bool) error {
 			b.panicked++
 		}
 		if number%yieldingInputs == 0 && fitsOnStack(regions) {
-			if err := b.yielding(k, regions, args, want); err != nil {
+			if err := b.yielding(k, leaks, regions, args, want); err != nil {
 				return fmt.Errorf("%w; %v", err, in)
 			}
 		}
