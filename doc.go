@@ -41,6 +41,7 @@
 package lanes
 
 // The kernels use vector types, so those come first. No step builds another's output.
+//go:generate go run ./gen/internal/bundle/pack
 //go:generate go run ./gen vec
 //go:generate go run ./gen/internal/library
 //go:generate go run ./gen/internal/arrays

@@ -30,7 +30,7 @@ func main() {
 ` + double
 
 func TestUsage(t *testing.T) {
-	for args, want := range map[string]int{"-h": success, "-chek": badUsage, "a b": badUsage, "no-such-folder": failure} {
+	for args, want := range map[string]int{"-h": success, "-chek": badUsage, "a -check": badUsage, "no-such-folder": failure} {
 		var stdout, stderr bytes.Buffer
 		require.Equal(t, want, run(strings.Fields(args), &stdout, &stderr), args)
 		require.Empty(t, stdout.String())
@@ -141,8 +141,8 @@ func TestRefusesPackages(t *testing.T) {
 	for dir, want := range map[string]string{
 		"cgo": "c.go:3:8: a package that uses cgo", "mine": "a_lanes.go: gen needs this name, and will not overwrite",
 		"hides": "declares its own float64", "twice": "Double is already declared at a.go:3", "illtyped": "a.go:6:11: undefined: two",
-		"copies": "a.go:4:6: the types of //lanes:types need Go's own copy",
-		"...":    "is not a folder", "cgo/c.go": "is not a folder",
+		"copies":  "a.go:4:6: the types of //lanes:types need Go's own copy",
+		"missing": "is not a folder", "cgo/c.go": "is not a folder",
 		"empty": "no hand-written Go package", "unfinished": "main.go:13:",
 	} {
 		before := m.snapshot()

@@ -1,5 +1,6 @@
 // Package support holds what the code that gen writes needs at run time. It is
 // public because that code lives in other modules. Nothing else should call it.
+// Standalone kernels get copies of its functions, so those keep to the library of Go 1.20.
 package support
 
 import "unsafe"

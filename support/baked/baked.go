@@ -1,13 +1,13 @@
 // Package baked tells generated code whether the types and modules that it was
 // compiled from are still as they were. Where they are not, a kernel runs its source.
 //
-// It is apart from package support, since few kernels need reflection.
+// It is apart from package support, since few kernels need reflection. Standalone
+// kernels get copies of its functions, so those keep to the library of Go 1.20.
 package baked
 
 import (
 	"reflect"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"unsafe"
 )
@@ -23,7 +23,13 @@ const (
 )
 
 // Worst returns the least of the fits.
-func Worst(fits ...Fit) Fit { return slices.Min(fits) }
+func Worst(fits ...Fit) Fit {
+	worst := Same
+	for _, fit := range fits {
+		worst = min(worst, fit)
+	}
+	return worst
+}
 
 // A Fact describes a part of a type.
 type Fact struct {
@@ -36,17 +42,17 @@ type Fact struct {
 }
 
 // Type compares T with what gen has found it to be. The pointer serves only to name T.
-func Type[T any](_ *T, facts []Fact) Fit {
+func Type[T any](pointer *T, facts []Fact) Fit {
 	fit := Same
 	for _, fact := range facts {
-		fit = min(fit, fact.compare(reflect.TypeFor[T]()))
+		fit = min(fit, fact.compare(reflect.TypeOf(pointer).Elem()))
 	}
 	return fit
 }
 
 func (f Fact) compare(t reflect.Type) Fit {
 	var offset uintptr
-	for step := range strings.FieldsFuncSeq(f.Path, func(r rune) bool { return r == '.' }) {
+	for _, step := range strings.Fields(strings.ReplaceAll(f.Path, ".", " ")) {
 		switch kind := t.Kind(); {
 		case step == "*" && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array):
 			t, offset = t.Elem(), 0
@@ -98,5 +104,5 @@ func Alike[T, U any]() bool {
 		u U
 	)
 	// The first test folds away, so that the linker drops the routines of other sizes.
-	return unsafe.Sizeof(t) == unsafe.Sizeof(u) && reflect.TypeFor[T]().Kind() == reflect.TypeFor[U]().Kind()
+	return unsafe.Sizeof(t) == unsafe.Sizeof(u) && reflect.TypeOf((*T)(nil)).Elem().Kind() == reflect.TypeOf((*U)(nil)).Elem().Kind()
 }

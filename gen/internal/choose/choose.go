@@ -11,8 +11,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lanes/lanes/gen/internal/compile"
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
 )
@@ -64,7 +66,20 @@ type Note struct {
 
 // Kernels chooses the regions of all the kernels of a package, several at a time.
 // Each has either a result or an error, which joins [*source.Error] values unless gen is at fault.
-func Kernels(pkg *source.Package) ([]*Kernel, []error) {
+func Kernels(pkg *source.Package) ([]*Kernel, []error) { return chooseAll(pkg, false) }
+
+// Survey is [Kernels] for functions that the user has not marked. It gives the word reorder to those that need it.
+func Survey(pkg *source.Package) ([]*Kernel, []error) { return chooseAll(pkg, true) }
+
+// IsRefusal reports whether an error of [Kernels] is about the user's code, and not a bug in gen.
+func IsRefusal(err error) bool {
+	_, isPlaced := errors.AsType[*source.Error](err)
+	_, isRefusal := errors.AsType[*compile.Refusal](err)
+	_, isLarge := errors.AsType[ir.TooLarge](err)
+	return isPlaced || isRefusal || isLarge
+}
+
+func chooseAll(pkg *source.Package, addsReorder bool) ([]*Kernel, []error) {
 	found := region.Find(pkg)
 	program := front.New(pkg, found...)
 	kernels, errs := make([]*Kernel, len(found)), make([]error, len(found))
@@ -75,14 +90,23 @@ func Kernels(pkg *source.Package) ([]*Kernel, []error) {
 		group.Go(func() {
 			defer func() { <-turns }()
 			defer emit.Recover(&errs[i], pkg.Fset.Position(k.Pos).String()+": "+k.Name)
-			c := &chooser{Kernel: &Kernel{Kernel: k}, pkg: pkg, program: program}
-			if errs[i] = c.choose(); errs[i] == nil {
-				kernels[i] = c.Kernel
+			kernels[i], errs[i] = chooseOne(k, pkg, program)
+			if addsReorder && errors.Is(errs[i], compile.ErrNeedsReorder) {
+				k.Reorder = true
+				kernels[i], errs[i] = chooseOne(k, pkg, program)
 			}
 		})
 	}
 	group.Wait()
 	return kernels, errs
+}
+
+func chooseOne(k *region.Kernel, pkg *source.Package, program *front.Program) (*Kernel, error) {
+	c := &chooser{Kernel: &Kernel{Kernel: k}, pkg: pkg, program: program}
+	if err := c.choose(); err != nil {
+		return nil, err
+	}
+	return c.Kernel, nil
 }
 
 // A chooser works on one kernel.
@@ -224,12 +248,24 @@ func (c *chooser) covers(body *attempt) bool {
 	return c.refusals == nil
 }
 
-// callsKernel reports whether the kernel calls another, which has vector code of its own.
+// callsKernel reports whether the kernel or a helper of it calls another, which has vector code of its own.
 func (c *chooser) callsKernel() bool {
-	for node := range ast.Preorder(c.Decl.Body) {
-		id, _ := node.(*ast.Ident)
-		if fn, ok := c.pkg.Info.Uses[id].(*types.Func); ok && c.pkg.KernelOf(fn) != nil && c.pkg.KernelOf(fn) != c.Kernel.Kernel.Kernel {
-			return true
+	seen := map[*ast.FuncDecl]bool{c.Decl: true, nil: true}
+	for work := []*ast.FuncDecl{c.Decl}; len(work) > 0; work = work[1:] {
+		for node := range ast.Preorder(work[0].Body) {
+			id, _ := node.(*ast.Ident)
+			fn, ok := c.pkg.Info.Uses[id].(*types.Func)
+			switch {
+			case !ok:
+			case c.pkg.KernelOf(fn) != nil:
+				if c.pkg.KernelOf(fn).Func != c.Func {
+					return true
+				}
+			case c.pkg.IsGenerated(fn) && !c.pkg.IsFixed(fn): // It is another package's kernel.
+				return true
+			case !seen[c.pkg.Body(fn)]:
+				seen[c.pkg.Body(fn)], work = true, append(work, c.pkg.Body(fn))
+			}
 		}
 	}
 	return false

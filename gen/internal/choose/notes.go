@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,9 +27,17 @@ type failure struct {
 func (c *chooser) stays(why *source.Error, sequential bool) string {
 	text := terse.If(sequential, "stays sequential: ", "stays in Go: ") + why.Reason
 	if why.Pos.IsValid() {
-		text += fmt.Sprintf(" (line %d)", why.Pos.Line)
+		text += " (" + c.place(why.Pos) + ")"
 	}
 	return text
+}
+
+// place names a line, with its file if that is not the kernel's.
+func (c *chooser) place(at token.Position) string {
+	if at.Filename == c.pkg.Fset.Position(c.Pos).Filename {
+		return fmt.Sprint("line ", at.Line)
+	}
+	return fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line)
 }
 
 func (c *chooser) noteLoops(r *region.Region, v *Version) {
@@ -42,7 +51,7 @@ func (c *chooser) noteLoops(r *region.Region, v *Version) {
 		c.Notes = append(c.Notes, Note{r.Pos(), v.Instance, "", true, "these vector operations run in registers"})
 	}
 	for _, why := range v.Code.HandBacks {
-		text := fmt.Sprintf("Go runs each iteration in which %s (line %d), and longer stretches where those are frequent", why.Reason, why.Pos.Line)
+		text := fmt.Sprintf("Go runs each iteration in which %s (%s), and longer stretches where those are frequent", why.Reason, c.place(why.Pos))
 		c.Notes = append(c.Notes, Note{region.LoopOf(r.Nodes[0]).Pos(), v.Instance, "", true, text})
 	}
 }
@@ -60,7 +69,7 @@ func (c *chooser) advice(f failure) string {
 		return ""
 	}
 	callee := typeutil.StaticCallee(c.pkg.Info, call)
-	if callee == nil || callee.Pkg() != c.pkg.Types || callee.Origin() == c.Func {
+	if callee == nil || callee.Pkg() != c.pkg.Types || callee.Origin() == c.Func || !region.HasLoop(c.pkg.Body(callee)) {
 		return ""
 	}
 	for _, k := range c.pkg.Kernels {
@@ -71,29 +80,15 @@ func (c *chooser) advice(f failure) string {
 	return fmt.Sprintf("%s holds a loop, and cannot be inlined since %s: mark it with //lanes:kernel, and call that kernel", callee.Name(), f.why.Reason)
 }
 
-// weight estimates the share of a kernel's time that a node takes.
-func weight(root ast.Node) (total float64) {
-	const turns = 8 // that a loop is taken to run
-	ast.PreorderStack(root, nil, func(_ ast.Node, stack []ast.Node) bool {
-		share := 1.0
-		for _, outer := range stack {
-			if region.LoopOf(outer) == outer {
-				share *= turns
-			}
-		}
-		total += share
-		return true
-	})
-	return total
-}
-
 // mainLoop returns the outermost loop of the kernel that seems to take the most time, or nil.
 func (c *chooser) mainLoop() *region.Candidate {
 	loops := slices.DeleteFunc(slices.Clone(c.Body.Inner), func(inner *region.Candidate) bool { return region.LoopOf(inner.Node) == nil })
 	if len(loops) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(loops, func(a, b *region.Candidate) int { return cmp.Compare(weight(a.Node), weight(b.Node)) })
+	return slices.MaxFunc(loops, func(a, b *region.Candidate) int {
+		return cmp.Compare(weight(c.pkg.Info, a.Node, nil), weight(c.pkg.Info, b.Node, nil))
+	})
 }
 
 func (c *chooser) hasVectorCode(node ast.Node) bool {
@@ -107,7 +102,9 @@ func (c *chooser) noteFailures() error {
 		isLoop, pos := region.LoopOf(f.Node) != nil, f.Node.Pos()
 		switch {
 		case c.advice(f) != "":
-			c.Notes = append(c.Notes, Note{Pos: pos, Text: c.advice(f)})
+			if !slices.ContainsFunc(c.Notes, func(note Note) bool { return note.Text == c.advice(f) }) {
+				c.Notes = append(c.Notes, Note{Pos: pos, Text: c.advice(f)})
+			}
 		case c.hasVectorCode(f.Node): // It is in a function literal, which some region has inlined.
 		case isLoop && c.pkg.Vectorize[c.pkg.Fset.Position(pos)]:
 			errs = append(errs, c.errorAt(pos, "the loop has //lanes:vectorize, but "+c.stays(f.why, f.sequential != nil)))

@@ -27,6 +27,8 @@ var dataName = regexp.MustCompile(`\bdata\d+<>`)
 type Assembly struct {
 	// NamesLines has traces and profiles name the lines of the source, and not those of this file.
 	NamesLines bool
+	// Unaligned leaves out the padding before loops, which the assembler of Go 1.21 and earlier lacks on amd64.
+	Unaligned bool
 
 	text, data strings.Builder
 	symbols    map[string]string // by signature and instructions
@@ -52,6 +54,9 @@ func (a *Assembly) Add(symbol string, r *Routine) string {
 	key.WriteString(r.signature(""))
 	for line := range strings.SplitSeq(strings.TrimSpace(r.text), "\n") {
 		code, _, _ := strings.Cut(line, "//")
+		if a.Unaligned && strings.Contains(code, "PCALIGN") {
+			continue
+		}
 		comment := line[len(code):]
 		if strings.Contains(code, "<>") {
 			code = dataName.ReplaceAllStringFunc(code, func(name string) string { return a.share(r.data[name]) })

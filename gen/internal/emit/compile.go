@@ -53,8 +53,10 @@ func CompileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 	defer Recover(&err, where)
 	targets := target.For(f, Targets)
 	result, err := compile.Kernel(f, lib, targets)
-	if err != nil {
+	if _, refused := errors.AsType[*compile.Refusal](err); refused {
 		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: internal error: %w", where, err)
 	}
 	c := &Compiled{Result: result}
 	for i, t := range targets {

@@ -179,6 +179,7 @@ func (t *translator) report(pos token.Pos, reason string) {
 	case t.reported[line]:
 	case t.iteration != nil:
 		t.code.HandBacks = append(t.code.HandBacks, err)
+		t.code.MayHandBackOften = t.code.MayHandBackOften || !slices.Contains(rareReasons, reason)
 	default:
 		t.errs = append(t.errs, err)
 	}

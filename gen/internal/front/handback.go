@@ -22,6 +22,13 @@ type (
 	special struct{}
 )
 
+const (
+	mustGrow  = "append must grow the slice"
+	hasFailed = "it meets an error"
+)
+
+var rareReasons = []string{mustGrow, hasFailed, region.NotASCII, region.LeavesWithMore}
+
 // An iteration is where the loop of a region of iterations starts.
 type iteration struct {
 	start  *ir.Block // which holds nothing, and jumps on
@@ -50,7 +57,7 @@ func (t *translator) appendTo(c *ssa.Call) value {
 	s, n := t.operand(c.Call.Args[0]), len(items.parts)
 	length, elem := t.length(s), ir.ElemOf(c.Type())
 	isFull := t.Op(ir.LessEqual, t.Typed(ir.Cap, intType, s), t.OpInt(ir.Add, length, int64(n-1)))
-	t.report(t.Pos, "append must grow the slice")
+	t.report(t.Pos, mustGrow)
 	t.LeaveIf(isFull, t.f.NewBlock())
 	longer := t.Emit(ir.Reslice, refType, ir.Aux{Go: c.Type(), InRange: true}, s, t.integer(0), t.OpInt(ir.Add, length, int64(n)))
 	for i, item := range items.parts {

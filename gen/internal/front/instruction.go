@@ -114,7 +114,7 @@ func (t *translator) execute(instr ssa.Instruction) {
 		t.branch(instr)
 	case *ssa.Return:
 		if t.iteration != nil && t.failsWithError(instr.Results) {
-			t.refuse("it meets an error")
+			t.refuse(hasFailed)
 		}
 		results := aggregate{}
 		for _, result := range instr.Results {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/gen/internal/synth"
@@ -21,9 +22,9 @@ import (
 // An orderer rewrites the statements in which the two differ, so that their calls go to temporaries first.
 type orderer struct {
 	synth.Maker
-	pkg       *source.Package
-	writers   map[*types.Func]bool
-	undo      []func()
+	pkg     *source.Package
+	writers map[*types.Func]bool
+	undo    []func()
 }
 
 // orderLikeGo rewrites all the syntax of pkg, until restore is called.
@@ -290,7 +291,7 @@ func (o *orderer) isWriter(fn *types.Func) bool {
 	if _, vector := vectorFunction(fn); vector != nil {
 		return strings.HasPrefix(fn.Name(), "Store") || strings.HasPrefix(fn.Name(), "Set") || fn.Name() == "Scatter"
 	}
-	if pkg := fn.Pkg(); pkg != nil && (pkg == o.pkg.Scalar || pkg.Path() == "math" || pkg.Path() == "math/bits") {
+	if pkg := fn.Pkg(); pkg != nil && (pkg.Path() == gofile.Scalar || pkg.Path() == "math" || pkg.Path() == "math/bits") {
 		return false
 	}
 	if writes, known := o.writers[fn]; known {

@@ -28,6 +28,8 @@ type Code struct {
 	Fields     map[*types.Var]bool // those that it selects
 	TestsTypes bool                // a type switch or assertion has been decided
 	HandBacks  []*source.Error     // where Iterations leave one to Go, and why
+	// MayHandBackOften says that not all of those are rare by their nature, as errors and the growth of a slice are.
+	MayHandBackOften bool
 }
 
 // An Operand is a variable, local or not, or else an output that is written through a pointer.

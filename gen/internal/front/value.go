@@ -128,6 +128,8 @@ func (t *translator) constant(c constant.Value, typ types.Type) value {
 		return t.complexConstant(c, typ)
 	case c == nil || !ok:
 		return t.zero(typ)
+	case isUnsafePointer(typ):
+		panic(refusal("it turns a number into a pointer"))
 	case irType == refType:
 		return t.text(constant.StringVal(c))
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"go/version"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,7 @@ type Note struct {
 // that is wrong, in the order of the source.
 func Package(dir string, link rewrite.Link) (_ *Result, err error) {
 	defer emit.Recover(&err, dir)
-	pkg, loadErr := source.Load(dir, nil)
+	pkg, loadErr := load(dir, link)
 	if pkg == nil {
 		return nil, loadErr
 	}
@@ -67,6 +68,17 @@ func Package(dir string, link rewrite.Link) (_ *Result, err error) {
 	return result, err
 }
 
+func load(dir string, link rewrite.Link) (*source.Package, error) {
+	if link != rewrite.Standalone {
+		return source.Load(dir, nil)
+	}
+	pkg, err := source.LoadStandalone(dir)
+	if pkg != nil && len(pkg.Kernels) > 0 && version.Compare(pkg.ModuleGoVersion, "go1.20") < 0 {
+		return nil, fmt.Errorf("%s: standalone kernels need go 1.20 or later in go.mod, and this module has %s", dir, pkg.ModuleGoVersion)
+	}
+	return pkg, err
+}
+
 // Files returns, by name, the files of a package's vector types and of the given kernels.
 func Files(pkg *source.Package, kernels []*choose.Kernel, link rewrite.Link) (map[string][]byte, error) {
 	byStem := map[string][]*choose.Kernel{}
@@ -83,7 +95,12 @@ func Files(pkg *source.Package, kernels []*choose.Kernel, link rewrite.Link) (ma
 		}
 		maps.Copy(files, made)
 	}
-	return files, nil
+	if link != rewrite.Standalone || len(kernels) == 0 {
+		return files, nil
+	}
+	runtime, err := writer.Runtime()
+	maps.Copy(files, runtime)
+	return files, err
 }
 
 // stemOf is the start of the names of the files made from a source file. The go

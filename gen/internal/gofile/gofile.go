@@ -33,17 +33,28 @@ const (
 // Package holds the names in use in the package that is being written. No
 // import or top-level name that it hands out is ever hidden by a local one.
 type Package struct {
+	// Standalone has the package get copies of what generated code needs of Lanes. Borrowed lists those.
+	Standalone bool
+	Borrowed   []Borrowed
+
 	name, path string
 	global     map[string]bool
 	inTests    map[string]bool   // the top-level names of test files, which a local may hide
 	local      map[string]bool   // in any function
 	imports    map[string]string // name by path
 	numbers    map[string]int
+	copies     map[Borrowed]string // their names
 }
+
+// Borrowed is a name that a package of Lanes declares.
+type Borrowed struct{ Path, Name string }
 
 // NewPackage starts on a package that has the given top-level names, and more in its tests.
 func NewPackage(name, importPath string, declared []string, inTests ...string) *Package {
-	p := &Package{name, importPath, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]string{}, map[string]int{}}
+	p := &Package{
+		name: name, path: importPath, global: map[string]bool{}, inTests: map[string]bool{}, local: map[string]bool{},
+		imports: map[string]string{}, numbers: map[string]int{}, copies: map[Borrowed]string{},
+	}
 	for _, name := range declared {
 		p.global[name] = true
 	}
@@ -56,8 +67,8 @@ func NewPackage(name, importPath string, declared []string, inTests ...string) *
 	return p
 }
 
-// Hides reports whether the package declares a name of its own, such as "min".
-func (p *Package) Hides(name string) bool { return p.global[name] || p.inTests[name] }
+// Hides reports whether the package declares a name of its own, such as "min". A standalone one may lack the built-in.
+func (p *Package) Hides(name string) bool { return p.global[name] || p.inTests[name] || p.Standalone }
 
 // Reserve keeps imports and new top-level names clear of names that copied code declares.
 func (p *Package) Reserve(names ...string) {
@@ -103,13 +114,18 @@ func (p *Package) Qualify(importPath, name string) string {
 	if importPath == p.path {
 		return name
 	}
+	if key := (Borrowed{importPath, name}); p.Standalone && strings.HasPrefix(importPath, Root+"/") {
+		if p.copies[key] == "" {
+			p.copies[key], p.Borrowed = p.Declare("lanes"+strings.ToUpper(name[:1])+name[1:]), append(p.Borrowed, key)
+		}
+		return p.copies[key]
+	}
 	return p.Import(importPath) + "." + name
 }
 
 // Object spells a package-level object.
 func (p *Package) Object(obj types.Object) string {
-	p.qualifier(obj.Pkg())
-	return p.Qualify(obj.Pkg().Path(), obj.Name())
+	return strings.TrimPrefix(p.qualifier(obj.Pkg())+"."+obj.Name(), ".")
 }
 
 func (p *Package) qualifier(pkg *types.Package) string {

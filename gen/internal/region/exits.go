@@ -142,7 +142,7 @@ func (d *draft) redirect(s ast.Stmt) ast.Stmt {
 	if i := slices.IndexFunc(d.Exits, func(e Exit) bool { return e.Stmt == s }); i >= 0 {
 		return d.leave(i+1, d.Exits[i].Locals)
 	}
-	return synth.Block(d.special(s.Pos(), "it leaves with more than numbers"), &ast.ReturnStmt{})
+	return synth.Block(d.special(s.Pos(), LeavesWithMore), &ast.ReturnStmt{})
 }
 
 // changed returns a copy of a node, with a change made to it.

@@ -114,6 +114,11 @@ func LoopOf(node ast.Node) ast.Stmt {
 	return nil
 }
 
+// HasLoop reports whether a function holds a for statement itself.
+func HasLoop(fn *ast.FuncDecl) bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(fn)), func(node ast.Node) bool { return LoopOf(node) != nil })
+}
+
 // BodyOf returns the body of a loop.
 func BodyOf(loop ast.Stmt) *ast.BlockStmt {
 	if s, ok := loop.(*ast.ForStmt); ok {

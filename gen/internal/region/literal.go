@@ -180,7 +180,7 @@ func (d *draft) counted(loop *ast.RangeStmt) (goesOn ast.Expr, start []ast.Stmt)
 	}
 	if IsString(over) { // Go decodes what is not ASCII.
 		isWide := d.Binary(item(), token.GEQ, d.Int(element, utf8.RuneSelf))
-		start = append(start, &ast.IfStmt{Cond: isWide, Body: synth.Block(d.special(loop.X.Pos(), "it meets a character that is not ASCII"))})
+		start = append(start, &ast.IfStmt{Cond: isWide, Body: synth.Block(d.special(loop.X.Pos(), NotASCII))})
 	}
 	assignment := &ast.AssignStmt{Tok: loop.Tok}
 	for _, pair := range []struct {

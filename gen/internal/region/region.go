@@ -62,6 +62,12 @@ type Region struct {
 // HandBack is the first output of [Iterations] that leave the next iteration to Go.
 const HandBack = -1
 
+// The reasons that Special is called with.
+const (
+	NotASCII       = "it meets a character that is not ASCII"
+	LeavesWithMore = "it leaves with more than numbers"
+)
+
 // Pos is where the region starts.
 func (r *Region) Pos() token.Pos { return r.Nodes[0].Pos() }
 

@@ -37,7 +37,7 @@ func (f *file) writeKernel(k *choose.Kernel) (pinned bool) {
 	} else {
 		f.decls.WriteString(c.declaration(k.Name))
 	}
-	if f.link == Mentioned {
+	if f.link == Mentioned || f.link == Standalone {
 		f.decls.WriteString(c.mention())
 	}
 	return pinned || slices.ContainsFunc(k.Inlined, func(inlined front.Inlined) bool { return inlined.InKernel }) || c.isPinned()

@@ -11,6 +11,7 @@ import (
 	"go/ast"
 	"go/build/constraint"
 	"go/types"
+	"go/version"
 	"slices"
 	"strings"
 
@@ -35,9 +36,10 @@ type Link uint8
 
 // The links.
 const (
-	Tested    Link = iota // by a test and a benchmark
-	Mentioned             // by name, so that linters do not call it unused
-	Detached              // not at all, since the files go to another package; that suits kernels on vector types only
+	Tested     Link = iota // by a test and a benchmark
+	Mentioned              // by name, so that linters do not call it unused
+	Standalone             // as Mentioned, and the files do not import Lanes
+	Detached               // not at all, since the files go to another package; that suits kernels on vector types only
 )
 
 // A Writer writes the files of one package.
@@ -52,6 +54,7 @@ type Writer struct {
 // NewWriter prepares to write the given kernels.
 func NewWriter(pkg *source.Package, kernels []*choose.Kernel, link Link) *Writer {
 	w := &Writer{pkg, gofile.NewPackage(pkg.Name, pkg.Path, pkg.TopLevel(), pkg.InTests...), link, map[*types.Func]bool{}, map[string]digest.Package{}}
+	w.names.Standalone = link == Standalone
 	for _, k := range kernels {
 		w.names.Reserve(w.localNames(k.Decl)...)
 		for _, inlined := range k.Inlined {
@@ -104,8 +107,10 @@ func (w *Writer) Files(stem string, kernels []*choose.Kernel) (map[string][]byte
 		Writer: w, portable: generic.NewWriter(w.names),
 		twins: map[twin]string{}, raisers: map[*routine]string{}, linked: map[*types.Var]string{}, fits: map[string]string{},
 	}
-	fmt.Fprintf(&f.decls, "// This fails to build with a release of Lanes that has another contract with generated code.\nvar _ %s = [%d]struct{ Stale bool %s }{}\n",
-		f.support("Contract"), contract, staleTag)
+	if w.link != Standalone {
+		fmt.Fprintf(&f.decls, "// This fails to build with a release of Lanes that has another contract with generated code.\nvar _ %s = [%d]struct{ Stale bool %s }{}\n",
+			f.support("Contract"), contract, staleTag)
+	}
 	var tests strings.Builder
 	for _, k := range kernels {
 		pinned := f.writeKernel(k)
@@ -137,6 +142,7 @@ func (w *Writer) Files(stem string, kernels []*choose.Kernel) (map[string][]byte
 	for _, arch := range emit.Architectures() {
 		assembly := emit.NewAssembly()
 		assembly.NamesLines = w.link != Detached
+		assembly.Unaligned = w.link == Standalone && version.Compare(w.pkg.ModuleGoVersion, "go1.22") < 0
 		var body strings.Builder
 		for _, r := range f.routines {
 			body.WriteString(f.dispatcher(r, assembly, arch))

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"go/ast"
 	"go/token"
@@ -12,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lanes/lanes/gen/internal/bundle"
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/vectype"
@@ -48,11 +48,11 @@ func (p *Package) check(listed *packages.Package, typeFiles []*file) bool {
 	for _, k := range p.Kernels {
 		r.needKernel(user, k)
 	}
-	support := r.open(gofile.Support, listed.Imports[gofile.Support], p.Kernels[0].Pos)
+	support := r.openOwn(gofile.Support, listed)
 	for _, name := range []string{"Product", "Quotient"} {
 		r.need(support, name, &file{})
 	}
-	scalar := r.open(gofile.Scalar, listed.Imports[gofile.Scalar], p.Kernels[0].Pos)
+	scalar := r.openOwn(gofile.Scalar, listed)
 	for _, name := range slices.Sorted(maps.Keys(scalar.byName)) {
 		r.need(scalar, name, scalar.files[0])
 	}
@@ -72,6 +72,21 @@ func (p *Package) check(listed *packages.Package, typeFiles []*file) bool {
 		}
 	}
 	return len(p.errs) == before
+}
+
+// openOwn parses a package of Lanes whose functions the compiler needs, whether or not the user imports it.
+func (r *reach) openOwn(path string, user *packages.Package) *unit {
+	if !r.usesBundle {
+		return r.open(path, user.Imports[path], r.Kernels[0].Pos)
+	}
+	files, _ := parseAll(r.Fset, path, bundle.Files(path)) // They are our own.
+	// A package that is being surveyed does not import itself.
+	imports := maps.Clone(user.Imports)
+	if imports[user.PkgPath] == nil {
+		twin := *user
+		imports[user.PkgPath] = &twin
+	}
+	return newUnit(&packages.Package{PkgPath: path, Imports: imports}, files)
 }
 
 // declareStubs declares each function that is yet to be written, as a second parse of its source under the new name.
@@ -171,7 +186,7 @@ func (p *Package) checkUnit(u *unit) *types.Package {
 		},
 	}
 	if module := u.listed.Module; module != nil {
-		config.GoVersion = "go" + cmp.Or(module.GoVersion, "1.16") // as the go command assumes
+		config.GoVersion = goVersionOf(module)
 	}
 	_ = types.NewChecker(config, p.Fset, u.types, p.Info).Files(files) // config.Error has seen it
 	p.Syntax[u.types], p.units[u.types] = files, u

@@ -8,7 +8,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -32,6 +31,10 @@ type file struct {
 // builds is the file's constraint, in a form that can be compared.
 func (f *file) builds() string { return fmt.Sprint(f.constraint) }
 
+func (f *file) usesCgo() bool {
+	return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
+}
+
 func parse(fset *token.FileSet, path string, src []byte) (*file, error) {
 	syntax, err := parser.ParseFile(fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
 	return &file{File: syntax, path: path, text: src, mistakes: err, test: strings.HasSuffix(path, "_test.go"), generated: IsGenerated(src)}, err
@@ -40,9 +43,6 @@ func parse(fset *token.FileSet, path string, src []byte) (*file, error) {
 // read parses the hand-written files. It takes those of every platform, so that
 // the output does not depend on the machine.
 func (p *Package) read(overlay map[string][]byte) error {
-	if info, err := os.Stat(p.Dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is not a folder: gen takes the folder of one package, and go generate ./... runs it for each", p.Dir)
-	}
 	sources, err := readFolder(p.Dir)
 	if err != nil {
 		return err

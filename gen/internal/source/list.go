@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 func importPath(spec *ast.ImportSpec) string {
@@ -39,12 +41,21 @@ func (p *Package) list() (*packages.Package, error) {
 	case len(listed) != 1 || listed[0].Module == nil:
 		return nil, fmt.Errorf("%s is not in a module: run go mod init, or add it to go.work", p.Dir)
 	}
-	p.Path = listed[0].PkgPath
+	p.Path, p.ModuleGoVersion = listed[0].PkgPath, goVersionOf(listed[0].Module)
 	return listed[0], nil
 }
 
+// goVersionOf is the version of the language in a module, as the go command has it.
+func goVersionOf(module *packages.Module) string { return "go" + cmp.Or(module.GoVersion, "1.16") }
+
+// bundleImports lists what the functions of the bundle import, of those that are compiled.
+var bundleImports = []string{"math", "math/bits", "unsafe"}
+
 func (p *Package) imports() []string {
-	paths := map[string]bool{gofile.Scalar: true, gofile.Support: true}
+	paths := map[string]bool{}
+	for _, path := range terse.If(p.usesBundle, bundleImports, []string{gofile.Scalar, gofile.Support}) {
+		paths[path] = true
+	}
 	if p.typeList != nil {
 		paths[gofile.Vec], paths["unsafe"] = true, true
 	}

@@ -152,3 +152,9 @@ func (p *Package) GoVersion(pos token.Pos) string {
 	}
 	return runtime.Version()
 }
+
+// IsGenerated reports whether gen has written the declaration of an object.
+func (p *Package) IsGenerated(obj types.Object) bool {
+	f := p.Fset.File(obj.Pos())
+	return f != nil && IsGenerated(p.texts[f.Name()])
+}

@@ -115,9 +115,7 @@ func (r *reach) open(path string, listed *packages.Package, pos token.Pos) *unit
 		files = r.missing(listed, pos)
 	}
 	u := newUnit(listed, files)
-	usesCgo := slices.ContainsFunc(files, func(f *file) bool {
-		return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
-	})
+	usesCgo := slices.ContainsFunc(files, (*file).usesCgo)
 	u.opaque = path == gofile.Root || usesCgo || listed.Module == nil && !slices.Contains(inlinable, path)
 	if listed.Module != nil && !u.opaque {
 		u.elsewhere = namesIn(listed.IgnoredFiles, listed.Name)

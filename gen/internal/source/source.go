@@ -25,6 +25,7 @@ import (
 // Package is a folder of Go.
 type Package struct {
 	Dir, Name, Path string
+	ModuleGoVersion string // such as go1.26
 	Fset            *token.FileSet
 	Declared        []string          // the top-level names of hand-written files, but for tests
 	InTests         []string          // those of the package's own tests
@@ -46,6 +47,7 @@ type Package struct {
 	files        []*file // hand-written
 	typeList     []word  // the operands of the types directives
 	units        map[*types.Package]*unit
+	usesBundle   bool // the module need not require Lanes
 	errs         []*Error
 	texts        map[string][]byte // by path
 	declarations map[types.Object]ast.Decl
@@ -109,12 +111,18 @@ func Join(errs []*Error) error {
 // Load reads the package in dir, with the files of overlay, by base name, added
 // to it. If only some directives are at fault, it returns both their errors and
 // the package without them, so that one run can report everything.
-func Load(dir string, overlay map[string][]byte) (*Package, error) {
+func Load(dir string, overlay map[string][]byte) (*Package, error) { return load(dir, overlay, false) }
+
+// LoadStandalone is [Load] for a package whose module need not require Lanes.
+func LoadStandalone(dir string) (*Package, error) { return load(dir, nil, true) }
+
+func load(dir string, overlay map[string][]byte, usesBundle bool) (*Package, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	p := newPackage(dir)
+	p.usesBundle = usesBundle
 	if err := p.read(overlay); err != nil {
 		return nil, err
 	}
@@ -122,6 +130,10 @@ func Load(dir string, overlay map[string][]byte) (*Package, error) {
 	listed, err := p.list()
 	if err != nil {
 		return nil, errors.Join(Join(p.errs), err)
+	}
+	if usesBundle && p.typeList != nil {
+		p.errorf(p.typeList[0].pos, "vector types cannot be standalone, since they are built on package vec: leave out -standalone, or //lanes:types")
+		return nil, Join(p.errs)
 	}
 	typeFiles, err := p.generateTypes()
 	if err != nil {
