@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,7 +16,9 @@ import (
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
+	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // These tests build all of Lanes again, so they run only with "-tags install".
@@ -95,7 +98,8 @@ func TestInstallFromGit(t *testing.T) {
 		"GIT_CONFIG_KEY_0=url."+fileURL(repository.dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+gofile.Root)
 }
 
-func TestInstallFromProxy(t *testing.T) {
+// publish returns the GOPROXY that serves this checkout as a module zip, with a comma after it.
+func publish(t *testing.T) string {
 	lanes, proxy := release(t), module{t, t.TempDir()}
 	var archive strings.Builder
 	require.NoError(t, zip.CreateFromDir(&archive, gomodule.Version{Path: gofile.Root, Version: version}, lanes.dir))
@@ -104,7 +108,33 @@ func TestInstallFromProxy(t *testing.T) {
 		"list": version + "\n", version + ".info": `{"Version":"` + version + `"}`,
 		version + ".mod": lanes.read("go.mod"), version + ".zip": archive.String(),
 	})
-	install(t, fileURL(proxy.dir)+",", false)
+	return fileURL(proxy.dir) + ","
+}
+
+func TestInstallFromProxy(t *testing.T) { install(t, publish(t), false) }
+
+var (
+	oldGo  = flag.String("oldgo", "go", "the go `command` that builds standalone kernels")
+	oldSys = flag.String("oldsys", "v0.15.0", "the `version` of golang.org/x/sys that they get, which must be in the module cache")
+)
+
+// TestInstallStandalone runs gen from a module zip, in a module that never hears of Lanes.
+func TestInstallStandalone(t *testing.T) {
+	m := oldModule(t)
+	settings := []string{"GOPROXY=" + publish(t) + cacheProxy(m), "GONOPROXY=", "GOPRIVATE=", "GOSUMDB=off", "GOMODCACHE=" + t.TempDir(), "GOWORK=off", "GOTOOLCHAIN=local"}
+	exec := func(words ...string) string {
+		return m.exec(slices.Concat(settings, []string{"GOFLAGS=-modcacherw -trimpath"}, words)...)
+	}
+	before := m.read("go.mod")
+	exec("go", "run", tool+"@"+version, "-standalone")
+	require.Equal(t, before, m.read("go.mod"))
+	m.requireNoLanes()
+
+	exec(*oldGo, "get", "golang.org/x/sys@"+*oldSys)
+	require.Contains(t, m.read("go.mod"), "go 1.20\n")
+	exec(*oldGo, "vet", ".")
+	exec("GOARCH=arm64", *oldGo, "build", "-o", os.DevNull, ".")
+	require.Equal(t, terse.If(backend.Active() == backend.Generic, "ok in Go\n", "ok in assembly\n"), exec(*oldGo, "run", "."))
 }
 
 // install does what a new user does, and vendors either before anything is generated or after.

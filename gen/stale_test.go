@@ -1,7 +1,7 @@
 package main
 
 import (
-	"go/version"
+	goversion "go/version"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -125,7 +125,7 @@ func TestAnotherContractFailsTheBuild(t *testing.T) {
 }
 
 func TestPromotedKeys(t *testing.T) {
-	if version.Compare(runtime.Version(), "go1.27") < 0 {
+	if goversion.Compare(runtime.Version(), "go1.27") < 0 {
 		t.Skip("needs Go 1.27")
 	}
 	m := newModule(t, files{"main.go": strings.Replace(program, "*= 2", "*= coef.B - 1", 1) +

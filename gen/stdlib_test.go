@@ -51,7 +51,7 @@ var shims = files{
 	"internal/testenv/testenv.go": `package testenv
 import ("os/exec"; "testing")
 func skip(t testing.TB) { t.Helper(); t.Skip("this needs Go's own builders") }
-var MustHaveGoBuild, MustHaveGoRun, MustHaveExec, MustHaveExternalNetwork, MustHaveCGO = skip, skip, skip, skip, skip
+var MustHaveGoBuild, MustHaveGoRun, MustHaveExec, MustHaveExternalNetwork, MustHaveCGO, MustHaveSource = skip, skip, skip, skip, skip, skip
 func Builder() string { return "" }
 func SkipIfOptimizationOff(testing.TB) {}
 func OptimizationOff() bool { return false }
@@ -67,6 +67,12 @@ func CleanCmdEnv(c *exec.Cmd) *exec.Cmd { return c }
 	"internal/msan/msan.go": "package msan\nconst Enabled = false\n",
 }
 
+// conversions mends the two tests that pass a value between their package and one that is not copied.
+var conversions = strings.NewReplacer(
+	"strings.ToLowerSpecial(SpecialCase([]CaseRange{noChangeForCapitalA}),", "strings.Map(SpecialCase{noChangeForCapitalA}.ToLower,",
+	"prime{n}", "prime{new(big.Int).SetBytes(n.Bytes())}",
+)
+
 // family is the set of packages that import the copies of one another. They must, where they share types.
 func family(path string) string {
 	if strings.HasPrefix(path, "image") {
@@ -78,7 +84,7 @@ func family(path string) string {
 func isInternal(path string) bool { return strings.Contains("/"+path+"/", "/internal/") }
 
 func (m module) listStandard(patterns ...string) (all []standard) {
-	command := m.command(slices.Concat(strings.Fields("GOARCH=mips64 CGO_ENABLED=0 go list -json -tags=purego,math_big_pure_go"), patterns))
+	command := m.command(slices.Concat(strings.Fields("GOARCH=mips64le CGO_ENABLED=0 go list -json -tags=purego,math_big_pure_go"), patterns))
 	out, err := command.Output()
 	require.NoError(m, err)
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
@@ -101,13 +107,14 @@ func (m module) copyStandard(p standard, tested bool) {
 	}
 	for _, name := range names {
 		text := buildLine.ReplaceAllString(module{m.T, p.Dir}.read(name), "//")
+		text = conversions.Replace(text)
 		text = importLine.ReplaceAllStringFunc(text, func(line string) string {
 			if path := importLine.FindStringSubmatch(line)[3]; slices.Contains(imports, path) && (isInternal(path) || family(path) == family(p.ImportPath)) {
 				return strings.Replace(line, `"`, `"`+copiedRoot, 1)
 			}
 			return line
 		})
-		m.in(p.ImportPath).write(files{strings.Replace(name, "_mips64.", "_any.", 1): text})
+		m.in(p.ImportPath).write(files{strings.Replace(name, "_mips64le.", "_any.", 1): text})
 	}
 	// Some tests read the data of a neighbour.
 	for dir := p.ImportPath; dir != "."; dir = filepath.Dir(dir) {
@@ -141,8 +148,8 @@ func (m module) mark(path string, findings []suggest.Finding) {
 	require.NoError(m, os.WriteFile(path, []byte(text), 0o600))
 }
 
-// unrelated matches the tests that fail in any copy of a package, with or without kernels.
-const unrelated = `^(UNRELATED)$`
+// unrelated matches the test that fails in any copy of its package, since it spells that package's path.
+const unrelated = `^TestRegistrationNaming$`
 
 func TestStandardPackagesPassTheirOwnTests(t *testing.T) {
 	m := newModule(t, shims)
@@ -151,7 +158,7 @@ func TestStandardPackagesPassTheirOwnTests(t *testing.T) {
 		m.dir = *keep
 	}
 	for _, p := range m.listStandard(strings.Fields(*trees)...) {
-		if p.ImportPath != "hash/maphash" { // It is the runtime's hash.
+		if p.ImportPath != "hash" && p.ImportPath != "hash/maphash" { // One has only interfaces, and the other is the runtime's.
 			m.copyStandard(p, true)
 		}
 	}
@@ -173,7 +180,6 @@ func TestStandardPackagesPassTheirOwnTests(t *testing.T) {
 
 	test := slices.Concat([]string{"go", "test", "-short", "-vet=off", "-skip", unrelated}, packages)
 	for _, b := range backend.Supported() {
-		// The flag keeps the go command from taking one back end's result for another's.
 		m.exec(slices.Concat([]string{"LANES_BACKEND=" + b.String()}, slices.Insert(slices.Clone(test), 2, "-count=1"))...)
 	}
 	for runner := range strings.FieldsFuncSeq(*runners, func(r rune) bool { return r == ';' }) {

@@ -37,7 +37,7 @@ func (w *Writer) Runtime() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var errs []error
 	for _, file := range []struct{ name, builds, more string }{
-		{"lanes_runtime.go", "", copies}, {"lanes_runtime_assembly.go", hasAssembly(), ""}, {"lanes_runtime_other.go", emit.FallbackBuilds(), ""},
+		{"lanes_runtime.go", "", "\n// The rest is copied from Lanes, whose packages support and scalar document it.\n" + copies}, {"lanes_runtime_assembly.go", hasAssembly(), ""}, {"lanes_runtime_other.go", emit.FallbackBuilds(), ""},
 	} {
 		var body strings.Builder
 		errs = append(errs, templates.ExecuteTemplate(&body, file.name, nil))

@@ -143,6 +143,10 @@ func (r *reach) missing(listed *packages.Package, pos token.Pos) []*file {
 	if strings.Contains(reason, "vendor") {
 		reason += "; run go mod vendor again"
 	}
+	if !r.usesBundle && (listed.PkgPath == gofile.Scalar || listed.PkgPath == gofile.Support) && !strings.Contains(reason, "vendor") {
+		r.errorf(pos, "this module does not require Lanes: run go get -tool %s/gen, or give gen the flag -standalone", gofile.Root)
+		return nil
+	}
 	r.errorf(pos, "cannot import %s: %s", listed.PkgPath, reason)
 	return nil
 }

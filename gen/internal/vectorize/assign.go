@@ -16,23 +16,25 @@ func exposeAssignments(f *ir.Func) {
 		u := usageOf(l.Blocks, nil)
 		for _, phi := range l.Header.Phis() {
 			members := u.members(phi)
-			// current is the variable's value at the end of a block, unless that assigns it.
-			current := func(b *ir.Block) *ir.Value {
-				for ; ; b = dom.Parent(b) {
+			// current is the variable's value at the end of a block, unless that assigns it. It is nil if none has the type.
+			current := func(b *ir.Block, t ir.Type) *ir.Value {
+				for ; l.Contains(b); b = dom.Parent(b) {
 					for _, v := range slices.Backward(b.Values) {
-						if members[v] {
+						if members[v] && v.Type == t {
 							return v
 						}
 					}
 				}
+				return nil
 			}
 			for merge := range l.Values {
 				if !members[merge] || merge.Op != ir.Phi || nest.Of(merge.Block).Header == merge.Block {
 					continue
 				}
 				for i, pred := range merge.Block.Preds {
-					if x := merge.Args[i]; !members[x] && pred.Exit == ir.Jump && x.Kind() != ir.Ptr {
-						merge.Args[i] = assignment(pred, x, current(pred))
+					x, old := merge.Args[i], current(pred, merge.Type)
+					if old != nil && !members[x] && pred.Exit == ir.Jump && x.Kind() != ir.Ptr {
+						merge.Args[i] = assignment(pred, x, old)
 					}
 				}
 			}
