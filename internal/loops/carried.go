@@ -141,7 +141,7 @@ func allPositive(x []int16) bool {
 //lanes:kernel Sawtooth
 func sawtooth(dst []float32, phase, step float32) float32 {
 	for i := range dst {
-		dst[i] += 2*phase - 1
+		dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
 		if phase += step; phase >= 1 {
 			phase--
 		}
@@ -153,7 +153,7 @@ func sawtooth(dst []float32, phase, step float32) float32 {
 func dither(x []int32, a, b uint32) {
 	for i := range x {
 		a, b = b, a^b<<7^b>>9+uint32(i)
-		x[i] += int32(b >> 28)
+		x[i] = (x[i] + int32(b>>28)) / 7 % 100
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
-	"github.com/lanes/lanes/gen/internal/vectorize"
+	"github.com/lanes/lanes/gen/internal/vectorize/widen"
 )
 
 // Library knows the definitions of the derived operations. It is safe for concurrent use.
@@ -20,15 +20,15 @@ type Library interface {
 // prepared maps each portable definition to a function that readies it once.
 var prepared sync.Map
 
-func prepare(portable *ir.Func) (*vectorize.Body, error) {
-	once, _ := prepared.LoadOrStore(portable, sync.OnceValues(func() (*vectorize.Body, error) {
+func prepare(portable *ir.Func) (*widen.Body, error) {
+	once, _ := prepared.LoadOrStore(portable, sync.OnceValues(func() (*widen.Body, error) {
 		f := portable.Clone()
 		if err := pass.Run(f, flattening, opt.Definition); err != nil {
 			return nil, err
 		}
-		return vectorize.NewBody(f)
+		return widen.NewBody(f)
 	}))
-	return once.(func() (*vectorize.Body, error))()
+	return once.(func() (*widen.Body, error))()
 }
 
 // expandDerived replaces each derived operation that the target lacks by its definition.
@@ -38,7 +38,7 @@ func expandDerived(f *ir.Func, lib Library, t target.Target) (err error) {
 			return nil
 		}
 		var portable *ir.Func
-		var body *vectorize.Body
+		var body *widen.Body
 		if portable, err = lib.Body(v); err == nil {
 			body, err = prepare(portable)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
 )
 
 // exposeAssignments makes an operation of each "v = x" that a branch of a loop
@@ -13,9 +14,9 @@ func exposeAssignments(f *ir.Func) {
 	nest := f.SimplifyLoops()
 	dom := f.Dominators()
 	for _, l := range nest.All {
-		u := usageOf(l.Blocks, nil)
+		u := region.UsageOf(l.Blocks, nil)
 		for _, phi := range l.Header.Phis() {
-			members := u.members(phi)
+			members := u.Members(phi)
 			// current is the variable's value at the end of a block, unless that assigns it. It is nil if none has the type.
 			current := func(b *ir.Block, t ir.Type) *ir.Value {
 				for ; l.Contains(b); b = dom.Parent(b) {

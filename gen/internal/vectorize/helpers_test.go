@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"go/token"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/source"
@@ -69,4 +71,31 @@ func commentAt(t *testing.T, f *ir.Func, pos token.Pos) string {
 	_, comment, found := strings.Cut(strings.Split(string(text), "\n")[at.Line-1], " // ")
 	require.True(t, found, "%v has no comment", at)
 	return comment
+}
+
+// arguments gives each slice of f n elements, and fills all else with numbers that follow from the seed.
+func arguments(f *ir.Func, seed uint64, n int) []interp.Arg {
+	random, args := rand.New(rand.NewPCG(seed, 0)), make([]interp.Arg, len(f.Params))
+	for i, p := range f.Params {
+		args[i].Bits = p.Type.Kind.Wrap(random.Uint64N(40))
+	}
+	for i, p := range f.Params {
+		if p.Type.Kind != ir.Ptr {
+			continue
+		}
+		args[i].Memory = make([]byte, p.Size)
+		if p.Len > 0 {
+			args[i].Memory, args[p.Len].Bits, args[p.Cap].Bits = make([]byte, p.Size*n), uint64(n), uint64(n)
+		}
+		for at := range args[i].Memory {
+			args[i].Memory[at] = byte(random.Uint32()) &^ 0x40 // Without that bit, no float is a NaN.
+		}
+	}
+	return args
+}
+
+func interpret(t require.TestingT, f *ir.Func, args []interp.Arg) interp.Result {
+	result, err := interp.Run(f, args...)
+	require.NoError(t, err)
+	return result
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/vectorize/legality"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
 )
 
 // MarkSums decides, once for every target, which float sums and products of a
@@ -17,7 +19,7 @@ func MarkSums(f *ir.Func) (found bool) {
 	dom := f.Dominators()
 	for _, l := range nest.All {
 		if _, short := facts.ConstantTrips(l, ir.ShortBlock-1); !short && len(l.Exits()) == 1 && !holdsLongLoop(l) {
-			found = markSums(newRegion(l, l.Blocks, nest, dom)) || found
+			found = markSums(region.New(l, l.Blocks, nest, dom)) || found
 		}
 	}
 	f.Clean()
@@ -31,35 +33,33 @@ func holdsLongLoop(l *ir.Loop) bool {
 	})
 }
 
-func markSums(r *region) bool {
-	u := r.usage()
-	var sums []*carried
+func markSums(r *region.Region) bool {
+	u := r.Usage()
+	var sums []*legality.Recurrence
 	widest := ir.Float32
-	r.shapeCounters()
-	for _, phi := range r.loop.Header.Phis() {
-		c, linear := r.trace(u, phi)
-		c.op, _ = c.combiner()
-		if readers, steers := u.readers(c); linear && c.rounds() && !phi.Type.IsVector() && len(readers) == 0 && !steers && r.onlyResultLeaves(c) {
+	r.ShapeCounters()
+	for _, phi := range r.Loop.Header.Phis() {
+		if c := legality.Trace(r, u, phi); c.Linear && c.Rounds() && !phi.Type.IsVector() && c.Private && onlyResultLeaves(r, c) {
 			sums, widest = append(sums, c), max(widest, phi.Kind())
 		}
 	}
-	if r.findShapes(); len(sums) == 0 || !r.counted() {
+	if r.FindShapes(); len(sums) == 0 || !r.Counted() {
 		return false
 	}
-	b := &ir.Builder{Block: r.loop.Preheader(), Pos: r.loop.Header.Pos}
-	t := r.tallyAhead(b)
-	n, _ := t.trips()
-	n = b.Op(ir.Select, t.valid, n, b.Int(n.Type, 0))
+	b := &ir.Builder{Block: r.Loop.Preheader(), Pos: r.Loop.Header.Pos}
+	t := r.TallyAhead(b)
+	n, _ := t.Trips()
+	n = b.Op(ir.Select, t.Valid, n, b.Int(n.Type, 0))
 	for _, c := range sums {
-		aux := ir.Aux{Int: ir.LongBlock(widest, len(sums)), Name: string(c.op)}
-		c.phi.Args[0] = b.Emit(ir.Reorder, c.phi.Type, aux, c.phi.Args[0], n)
+		aux := ir.Aux{Int: ir.LongBlock(widest, len(sums)), Name: string(c.Op)}
+		c.Phi.Args[0] = b.Emit(ir.Reorder, c.Phi.Type, aux, c.Phi.Args[0], n)
 	}
 	return true
 }
 
 // onlyResultLeaves reports whether the code after the loop reads no member of c but the last.
-func (r *region) onlyResultLeaves(c *carried) bool {
-	return !slices.ContainsFunc(c.phi.Block.Func.Escaping(r.blocks), func(v *ir.Value) bool { return c.members[v] && v != c.next() })
+func onlyResultLeaves(r *region.Region, c *legality.Recurrence) bool {
+	return !slices.ContainsFunc(c.Phi.Block.Func.Escaping(r.Blocks), func(v *ir.Value) bool { return c.Members[v] && v != c.Next() })
 }
 
 func dropMarks(f *ir.Func) {
@@ -69,89 +69,4 @@ func dropMarks(f *ir.Func) {
 		}
 	}
 	f.Clean()
-}
-
-// orderLoop leaves l for sums too short to have a block, and gives the others a copy.
-func orderLoop(l *ir.Loop) {
-	for _, e := range l.Exits() {
-		e.From.SplitEdge(e.To)
-	}
-	before, phis := l.Preheader(), l.Reordered()
-	results := before.Func.Seal(l.Blocks)
-	b := ir.At(before)
-	n := phis[0].Args[0].Args[1]
-	c := opt.Version(l, b.Op(ir.LessEqual, b.Int(n.Type, ir.ShortBlock), n))
-	keepInArrays(l, c, before.SplitEdge(c.Blocks[l.Header]), results)
-}
-
-// orderedCopy is the way into a scalar copy of the loop that takes the fixed order.
-func (k *skeleton) orderedCopy(results map[*ir.Value]*ir.Var) *ir.Block {
-	c := k.f.CopyRegion(k.loop.Blocks)
-	entry := k.enterCopy(c)
-	keepInArrays(k.loop, c, entry, results)
-	return entry
-}
-
-// keepInArrays makes a copy of l keep each marked sum in an array: the partial
-// sums of long blocks, those of short blocks, and then the sum in turn.
-func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]*ir.Var) {
-	phis := l.Reordered()
-	long, n := int64(phis[0].Args[0].Int), phis[0].Args[0].Args[1]
-	header, latch := c.Blocks[l.Header], c.Blocks[l.Latch()]
-	setup, top, bottom := ir.At(entry), ir.At(header), ir.At(latch)
-	setup.Pos, top.Pos, bottom.Pos = l.Header.Pos, l.Header.Pos, l.Header.Pos
-	body := header.Body()
-	header.Values = header.Phis()
-
-	counter := setup.NewVar(setup.Int(n.Type, 0))
-	i := top.Get(counter)
-	slot := top.Int(n.Type, long+ir.ShortBlock)
-	for _, block := range []struct{ size, first int64 }{{ir.ShortBlock, long}, {long, 0}} {
-		within := top.Op(ir.Less, i, setup.OpInt(ir.And, n, -block.size))
-		slot = top.Op(ir.Select, within, top.OpInt(ir.Add, top.OpInt(ir.And, i, block.size-1), block.first), slot)
-	}
-	top.Set(counter, top.OpInt(ir.Add, i, 1))
-
-	var stores []func()
-	exit := latch.Succs[slices.IndexFunc(latch.Succs, func(succ *ir.Block) bool { return succ != header })]
-	after := &ir.Builder{Block: latch.SplitEdge(exit), Pos: l.Header.Pos}
-	for _, phi := range phis {
-		op, t := ir.Op(phi.Args[0].Name), phi.Kind().Vector(int(long)+ir.ShortBlock+1)
-		sums := setup.Local(phi.Name, t.Size())
-		setup.Op(ir.Store, sums, setup.Insert(setup.Identity(op, t), t.Lanes-1, phi.Args[0].Args[0]))
-		address := top.Op(ir.AddPtr, sums, facts.Times(top, top.Convert(ir.Int64, slot), int64(t.Kind.Size())))
-		c.Of(phi).Replace(top.Typed(ir.Load, phi.Type, address))
-		stores = append(stores, func() { bottom.Op(ir.Store, address, c.Of(phi.Args[1])) })
-
-		if result := results[phi.Args[1]]; result != nil {
-			all := after.Typed(ir.Load, t, sums)
-			blocks := after.Halve(op, after.Slice(all, 0, int(long)), min(int(long), ir.ShortBlock))
-			blocks = after.Op(op, blocks, after.Slice(all, int(long), t.Lanes-1))
-			after.Set(result, after.Op(op, after.Extract(after.Halve(op, blocks, 1), 0), after.Extract(all, t.Lanes-1)))
-		}
-	}
-	header.Values = append(header.Values, body...)
-	for _, store := range stores {
-		store()
-	}
-}
-
-// foldBlocks ends the vector part of the reordered sums.
-func (k *skeleton) foldBlocks() {
-	for _, c := range k.carried {
-		if c.reordered() {
-			k.b.Set(k.folded[c], k.b.Extract(k.b.Halve(c.op, k.b.Get(k.wholeBlocks[c]), 1), 0))
-		}
-	}
-}
-
-// addBlocks puts a block before the exit that adds the whole blocks to the sums in turn, and returns it.
-func (k *skeleton) addBlocks(exit *ir.Block, results map[*ir.Value]*ir.Var) *ir.Block {
-	b := &ir.Builder{Block: k.loop.Latch().SplitEdge(exit), Pos: k.loop.Header.Pos}
-	for _, c := range k.carried {
-		if result := results[c.next()]; c.reordered() && result != nil {
-			b.Set(result, b.Op(c.op, b.Get(k.folded[c]), b.Get(result)))
-		}
-	}
-	return b.Block
 }

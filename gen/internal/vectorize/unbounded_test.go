@@ -49,9 +49,7 @@ func TestVectorCodeTouchesOnlyThePagesThatTheSourceDoes(t *testing.T) {
 			for i, p := range f.Params {
 				args[i] = map[string]interp.Arg{"raw_ptr": {Memory: raw}, "x_ptr": {Memory: x}, "x_len": {Bits: uint64(len(x))}, "n_arg": {Bits: uint64(n)}}[p.Name]
 			}
-			result, err := interp.Run(f, args...)
-			require.NoError(t, err)
-			return result
+			return interpret(t, f, args)
 		}
 		for _, traits := range targets {
 			vector, outcomes := vectorized(t, f, traits)

@@ -1,0 +1,131 @@
+package legality
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
+)
+
+// Analysis is what allows a loop to be vectorised, and under which tests. It
+// is the same for all targets, knows no costs, and does not change once it is made.
+type Analysis struct {
+	*region.Region
+	Func    *ir.Func
+	Uses    region.Usage       // as they are before the loop is rebuilt
+	LiveOut map[*ir.Value]bool // the values that are used after the latch has ended the loop
+
+	Recurrences []*Recurrence
+	Dependence  *Obstacle // why the loop would be sequential, but for the guess that a variable keeps its value
+
+	early         []*ir.Value          // the loads, anchors and divisions that run once, before the loop
+	Limits        []region.Limit       // in the order that the source meets them
+	Settled       map[*ir.Value]bool   // the checks that limits stand for
+	Bounded       map[*ir.Block]bool   // the exits that limits stand for
+	Small         map[*ir.Value]bool   // 64-bit counters and bounds whose lanes are built as Int32
+	rows          map[indexRow][]int64 // the offsets that every iteration checks, in order
+	Finishes      bool                 // vector code may run the last iteration
+	ConstantTrips int                  // if the loop always runs so many iterations, unless it panics
+
+	HasEvents      bool               // a pass may have to give up, and leave its iterations to the scalar loop
+	Searches       bool               // the data decides whether the loop exits
+	Speculates     bool               // a pass may give up although the loop goes on
+	Guesses        map[*ir.Value]bool // the values that a pass builds on a guess
+	TruncationBits int                // the magnitude that it expects of integers made of floats
+	Endless        map[*ir.Block]bool // the headers of the inner loops that a lane might never finish
+	Speculative    map[*ir.Value]bool // the Unbounded loads that may read for lanes that the source does not
+
+	Accesses map[*ir.Value]*Access
+	Streams  []*Stream
+	Windows  []*Window
+	Cells    []*Cell
+	Totals   []*ir.Value // the stores of reductions to one place, which vector code makes only at its end
+
+	AliasChecks    []AliasCheck            // the pairs of streams that need an alias check before the loop
+	InvariantLoads []AliasCheck            // the loop-invariant loads that may alias one of the loop's stores
+	Watched        map[*ir.Value][]*Stream // by Load, the stores that each pass must test it against
+	SafeLanes      int                     // the most iterations that may run together
+	Dependences    []Dependence
+	Repeatable     bool // as far as is known before run time, an iteration may run twice
+	Unordered      bool // and no iteration meets what an earlier one has stored
+}
+
+// Analyze finds whether the iterations of l can run side by side, if each recurrence
+// is of a kind that the matchers know. Its error is an [*Obstacle].
+func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*Analysis, error) {
+	for _, inner := range nest.All {
+		if l.Contains(inner.Header) && !inner.Sealable() {
+			return nil, ObstacleAt(inner.Header.Values[0], "a slice that it picks is used after it")
+		}
+	}
+	p := &Analysis{
+		Region: region.New(l, l.Blocks, nest, dom), Func: l.Header.Func, LiveOut: region.LiveAfterLatch(l),
+		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Small: map[*ir.Value]bool{},
+		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{},
+		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{},
+	}
+	p.DropExitValues(p.LiveOut)
+	p.Uses = p.Usage()
+	if err := p.classify(kinds); err != nil {
+		return nil, err
+	}
+	p.findClamps()
+	p.findUniformTests()
+	p.FindShapes()
+	p.boundTruncations()
+	for _, step := range []func() error{p.checkRecipes, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops} {
+		if err := step(); err != nil {
+			return nil, p.Blame(err)
+		}
+	}
+	if p.Dependence != nil && (!p.Counted() || !p.walksStream()) {
+		return nil, p.Dependence // Nothing but the variable itself sets the iterations apart.
+	}
+	if p.isAllSerial() {
+		return nil, p.Blame(p.Recurrences[0].Obstacle())
+	}
+	p.chooseLayout()
+	p.findRecords()
+	p.Finishes = p.Counted() && p.lastValue() == nil
+	if len(l.Exits()) == 1 && p.Counted() && !slices.ContainsFunc(p.Windows, func(w *Window) bool { return w.Padded }) {
+		p.ConstantTrips, _ = facts.ConstantTrips(l, MostLanes*4)
+	}
+	return p, nil
+}
+
+// Blame is the obstacle to report for err. A recurrence that only a guess has removed comes first.
+func (p *Analysis) Blame(err error) error {
+	if p.Dependence != nil {
+		return p.Dependence
+	}
+	return err
+}
+
+// walksStream reports whether the iterations reach different places in memory.
+func (p *Analysis) walksStream() bool {
+	return slices.ContainsFunc(p.Streams, func(s *Stream) bool { return !s.Uniform() })
+}
+
+// isAllSerial reports whether the recurrences leave vector code nothing to do.
+func (p *Analysis) isAllSerial() bool {
+	return len(p.Cells) == 0 && len(p.Recurrences) > 0 && p.All(func(c *Recurrence) bool { return c.LaneByLane }) && !p.walksStream()
+}
+
+// Obstacle is why a loop must stay sequential, in the user's terms. Any advice follows a semicolon.
+type Obstacle struct {
+	Pos          token.Pos
+	Text         string
+	NeedsReorder bool
+}
+
+func (o *Obstacle) Error() string { return o.Text }
+
+const notLaneWise = "this operation cannot be done for several iterations at once"
+
+// ObstacleAt blames the source line of v.
+func ObstacleAt(v *ir.Value, format string, args ...any) *Obstacle {
+	return &Obstacle{Pos: v.Pos, Text: fmt.Sprintf(format, args...)}
+}

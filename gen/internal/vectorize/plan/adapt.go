@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
+
+// Backoff says when the scalar loop hands back to vector code that has given up.
+type Backoff struct {
+	BreakEven int  // the iterations that a try must run, to pay for itself
+	LeastRun  int  // the scalar iterations that follow any try, which is enough to get past what ended it
+	Remembers bool // a pause goes on in the next run of the loop
+}
+
+// IdleLimits says when the inner loops of a pass run for too few lanes.
+type IdleLimits struct {
+	LeastShare map[*ir.Block]float64 // by header, the share of the lanes for which a turn costs as much as scalar code
+	Allowance  int                   // the scalar turns that the rest of an iteration is taken to save
+}
+
+// longestBreakEven bounds the counts of iterations below, so that a poor estimate cannot switch vector code off.
+const longestBreakEven = 64
+
+// chooseMinTrips is the number of iterations from which vector code pays for its setup.
+func (p *Plan) chooseMinTrips() int {
+	e := p.Estimate
+	switch {
+	case p.Func.Trusted || p.ConstantTrips > 0:
+		return 0
+	case p.Reorders():
+		return ir.ShortBlock // Fewer terms are added in turn, and more must go through vector code.
+	}
+	// Without a masked tail, the last few iterations are scalar code anyway.
+	firstPass := e.vector * float64(terse.If(p.MasksTail(), p.Lanes, min(p.Lanes, 4)))
+	return min(int(math.Ceil((e.setup+firstPass)/e.scalar)), longestBreakEven)
+}
+
+func (p *Plan) chooseBackoff() *Backoff {
+	// A search that the loop around it runs again and again may end too soon each time.
+	repeats := p.Searches && p.Loop.Parent != nil && p.MayGuess()
+	if !p.Speculates && !repeats && p.Idle == nil {
+		return nil
+	}
+	e, width := p.Estimate, p.Main().Width()
+	wasted := e.setup + mispredict + e.vector*float64(width)
+	b := &Backoff{BreakEven: min(int(wasted/max(e.scalar-e.vector, scalarOp))+1, longestBreakEven), LeastRun: p.Lanes, Remembers: repeats}
+	if p.Searches || len(p.Endless) > 0 {
+		b.LeastRun = width
+	}
+	if p.Idle != nil {
+		b.BreakEven = 8 * width // The pass that ends such a try has already run, and at a loss.
+	}
+	return b
+}
+
+// fewestLanes is the number of lanes that a turn must cost, for it to be worth counting how many it has.
+const fewestLanes = 2.5
+
+func (m *model) idleLimits(p *Plan) *IdleLimits {
+	limits := &IdleLimits{LeastShare: map[*ir.Block]float64{}, Allowance: 2}
+	for _, b := range p.Blocks {
+		l := p.Inner(b)
+		if l == nil || !p.Nodes[b].Splits || !p.MayGuess() {
+			continue
+		}
+		_, short := facts.ConstantTrips(l, usualTrips)
+		if share := m.vectorIteration(p, l) / m.scalarIteration(l); !short && share*float64(p.Main().Lanes) >= fewestLanes {
+			limits.LeastShare[b] = share
+		}
+	}
+	if len(limits.LeastShare) == 0 {
+		return nil
+	}
+	return limits
+}

@@ -1,0 +1,298 @@
+package plan
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/terse"
+	"github.com/lanes/lanes/gen/internal/vectorize/legality"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
+)
+
+// The cost model counts cycles. Its figures are those of the slower makes of each target,
+// and it takes the memory to be in the caches.
+
+// machine holds the figures that differ by target.
+type machine struct {
+	vectorOp        float64 // a simple instruction on a register
+	gatherLane      float64 // one lane of a load at indices that come from data
+	scatterLane     float64
+	compress        float64 // packing some lanes, and storing them
+	compressedLanes float64 // how many those are, at most
+	foldStep        float64 // one halving of the lanes, at the end of a reduction
+}
+
+var machines = map[string]machine{
+	"avx512": {vectorOp: 0.375, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
+	"avx2":   {vectorOp: 0.375, gatherLane: 1.75, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
+	"neon":   {vectorOp: 0.375, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
+}
+
+// The figures that all targets share.
+const (
+	scalarOp    = 0.2 // a simple instruction
+	loopTurn    = 0.5 // going round a loop
+	dataBranch  = 2   // a branch on data, which is sometimes mispredicted
+	mispredict  = 15
+	chasedLoad  = 6    // a load whose address waits for the turn before, as in a binary search
+	stridedLane = 0.75 // one lane of a load whose lanes are far apart
+	laneTurn    = 2    // a turn of a scalar loop over the lanes of a mask
+	keptShare   = 0.5  // of the lanes, that such a mask is taken to have
+	maskedByte  = 0.5  // a byte that a masked store spans, without mask registers
+	// A load takes a value from a recent store at once only if it reads just that store's bytes.
+	scalarForwarding, vectorForwarding, forwardingStall = 4, 9, 22
+	// idleFactor is the turns of an inner loop over those of its average lane, if lanes leave it apart.
+	idleFactor = 1.5
+)
+
+// The iterations that a loop is taken to run, if its count is no constant.
+const (
+	usualTrips     = 32
+	dataTrips      = 8 // if it depends on the data
+	shortTrips     = 3 // in the copy of a nest for short inner loops
+	outermostTrips = 256
+)
+
+// model estimates the loops of one function on one target.
+type model struct {
+	machine
+	traits target.Traits
+	nest   *ir.Nest
+	short  map[*ir.Block]bool // the headers of the loops that are known to be too short for vector code
+	bodies map[*ir.Loop]float64
+}
+
+func newModel(traits target.Traits, nest *ir.Nest, short map[*ir.Block]bool) *model {
+	return &model{machines[traits.Name], traits, nest, short, map[*ir.Loop]float64{}}
+}
+
+// Estimate is the cycles that a loop takes.
+type Estimate struct {
+	scalar, vector float64 // for an iteration, with its inner loops
+	setup          float64 // for the tests before vector code, and the folding after it
+	Stalls         bool    // each pass waits for the stores of an earlier one
+}
+
+// Gain is the speed-up of a long loop.
+func (e Estimate) Gain() float64 { return e.scalar / e.vector }
+
+func (m *model) trips(l *ir.Loop) float64 {
+	switch n, known := facts.ConstantTrips(l, outermostTrips); {
+	case known:
+		return float64(n)
+	case m.short[l.Header]:
+		return shortTrips
+	case l.Parent == nil:
+		return outermostTrips
+	case slices.ContainsFunc(l.Exits(), func(e ir.Edge) bool { return !isCounted(l, e.From.Controls[0]) }):
+		return dataTrips
+	}
+	return usualTrips
+}
+
+// isCounted reports whether v follows from the counters of l and its parents, and from what none of them changes.
+func isCounted(l *ir.Loop, v *ir.Value) bool {
+	outermost := l
+	for outermost.Parent != nil {
+		outermost = outermost.Parent
+	}
+	var counted func(v *ir.Value, depth int) bool
+	counted = func(v *ir.Value, depth int) bool {
+		switch {
+		case !outermost.Contains(v.Block), v.Op == ir.Load && v.Type == ir.Int64.Scalar() && !l.Contains(v.Block): // Such a Load is most likely a length.
+			return true
+		case v.Op == ir.Phi:
+			_, counts := facts.Step(v)
+			return counts
+		}
+		return depth > 0 && !v.Op.Is(ir.Reads) && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !counted(arg, depth-1) })
+	}
+	return counted(v, 6)
+}
+
+// scalarBody is the cycles of an iteration of l in scalar code, without its inner loops.
+func (m *model) scalarBody(l *ir.Loop) float64 {
+	if cycles, known := m.bodies[l]; known {
+		return cycles
+	}
+	cycles := loopTurn
+	for _, b := range l.Blocks {
+		if m.nest.Of(b) != l {
+			continue
+		}
+		if b.Exit == ir.Branch && l.Contains(b.Succs[0]) && l.Contains(b.Succs[1]) && !isCounted(l, b.Controls[0]) {
+			cycles += dataBranch
+		}
+		for _, v := range b.Values {
+			cycles += m.scalarValue(l, v)
+		}
+	}
+	m.bodies[l] = max(cycles, recurrenceLatency(l))
+	return m.bodies[l]
+}
+
+func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
+	switch {
+	case v.Op == ir.Convert && !v.Type.IsVector() && v.Kind().IsInteger() && v.Args[0].Kind().IsInteger(), v.Op == ir.Check:
+		return 0
+	case v.Op == ir.Load && l.Parent != nil && !isCounted(l, v.Args[0]) && decidesEnd(l, v):
+		return chasedLoad
+	case v.Type.IsVector():
+		return m.vectorOp * float64(facts.Cost(v)*max(1, v.Type.Size()/m.traits.VectorBytes))
+	case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt:
+		return 2 * scalarOp * float64(facts.Cost(v))
+	}
+	return scalarOp * float64(facts.Cost(v))
+}
+
+// decidesEnd reports whether an exit of l depends on v.
+func decidesEnd(l *ir.Loop, v *ir.Value) bool {
+	depends := region.UsageOf(l.Blocks, nil).Dependents(v)
+	return slices.ContainsFunc(l.Exits(), func(e ir.Edge) bool { return depends[e.From.Controls[0]] })
+}
+
+// recurrenceLatency is the longest chain from a Phi of the header to its next value.
+func recurrenceLatency(l *ir.Loop) (longest float64) {
+	for _, phi := range l.Header.Phis() {
+		longest = max(longest, ChainLatency(l.Values, phi, phi.Args[1]))
+	}
+	return longest
+}
+
+// ChainLatency is the cycles from one of the values to a later one, or 0 if that does not depend on it.
+func ChainLatency(values func(func(*ir.Value) bool), from, to *ir.Value) float64 {
+	ready := map[*ir.Value]int{from: 0}
+	for v := range values {
+		var inputs []int
+		for _, arg := range v.Args[terse.If(v.Op == ir.Select, 1, 0):] {
+			if at, depends := ready[arg]; depends && v != from {
+				inputs = append(inputs, at)
+			}
+		}
+		switch {
+		case inputs == nil:
+		case v.Op == ir.Select: // Scalar code has a branch for it, and mostly takes the short way.
+			ready[v] = slices.Min(inputs)
+		default:
+			ready[v] = slices.Max(inputs) + facts.Latency(v)
+		}
+	}
+	return float64(ready[to])
+}
+
+// scalarIteration is the cycles of an iteration of l if none of its loops is vectorised.
+func (m *model) scalarIteration(l *ir.Loop) float64 {
+	cycles := m.scalarBody(l)
+	for _, inner := range l.Children {
+		cycles += m.trips(inner) * m.scalarIteration(inner)
+	}
+	return cycles
+}
+
+func (m *model) estimate(p *Plan) Estimate {
+	e := Estimate{scalar: m.scalarIteration(p.Loop), vector: m.vectorIteration(p, p.Loop), setup: m.setup(p)}
+	for _, w := range p.Windows {
+		e.vector += m.storing(p, w)
+	}
+	for _, c := range p.Recurrences {
+		e.vector = max(e.vector, recipeOf(c).Latency(p))
+	}
+	for _, d := range p.Dependences {
+		// The chain from the load to the store runs once in each such distance.
+		chain, lanes := ChainLatency(p.Values, d.Load, d.Store), p.Main().Lanes
+		wait := float64(terse.If(d.Distance%lanes == 0, vectorForwarding, forwardingStall))
+		if bound := (chain + wait) / float64(d.Distance/lanes*lanes); bound > e.vector {
+			e.vector, e.Stalls = bound, true
+		}
+		e.scalar = max(e.scalar, (chain+scalarForwarding)/float64(d.Distance))
+	}
+	return e
+}
+
+// vectorIteration is one lane's share of a turn of l, which is the loop of the plan or lies within it.
+func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
+	cycles := loopTurn / float64(p.Main().Width())
+	for v := range p.Values {
+		if p.Nest.Of(v.Block) == l {
+			cycles += m.vectorValue(p, v)
+		}
+	}
+	for _, inner := range l.Children {
+		cycles += m.trips(inner) * terse.If(p.Nodes[inner.Header].Splits, idleFactor, 1) * m.vectorIteration(p, inner)
+	}
+	return cycles
+}
+
+// vectorValue is one lane's share of what v costs in a pass.
+func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
+	register := float64(p.Traits.VectorBytes)
+	switch a, s := p.Accesses[v], p.Shapes[v]; {
+	case a != nil && a.Window != nil:
+		return m.vectorOp * float64(region.Abs(a.Stream.Step)) / register
+	case a != nil && a.Stream.Stores && !a.Stream.Uniform():
+		return m.scatterLane
+	case a != nil && a.Record != nil:
+		return m.gatherLane / float64(len(a.Record.Fields))
+	case a != nil && !a.Stream.Uniform() && p.ReadsData(v.Args[0]) && !p.MayLookUp(v):
+		return m.gatherLane
+	case a != nil && p.IsFarApart(a):
+		return stridedLane
+	case !s.Varying && s.Dynamic:
+		return scalarOp * float64(facts.Cost(v)) / float64(p.Main().Lanes)
+	case !s.Varying || v.Kind() == ir.Bool && p.IsLimit(v) || p.Settled[v]:
+		return 0
+	}
+	size := v.Type.Size()
+	if v.Kind().IsInteger() && !v.Type.IsVector() {
+		size = min(size, opt.KindFor(p.Ranges.Of(v), 1).Size())
+	}
+	return m.vectorOp * float64(p.costOf(v)*max(size, p.LaneSize())) / register
+}
+
+// costOf is about the instructions that v takes for one register.
+func (p *Plan) costOf(v *ir.Value) int {
+	if c := p.RecurrenceOf(v); c != nil {
+		return recipeOf(c).Instructions(p, v)
+	}
+	return facts.Cost(v)
+}
+
+// storing is what it costs each lane that a window is not written whole.
+func (m *model) storing(p *Plan, w *legality.Window) float64 {
+	step, cells := float64(region.Abs(w.Stream.Step)), float64(len(w.Cells))
+	switch kind := p.Stores[w]; {
+	case kind == LaneStore:
+		return keptShare * (laneTurn + 2*scalarOp*cells)
+	case kind == CompressedStore:
+		return m.compress * max(step/float64(p.Traits.VectorBytes), cells/m.compressedLanes)
+	case kind != MaskedStore || p.Traits.MaskRegisters:
+		return 0
+	case !slices.ContainsFunc(w.Cells, func(c *legality.Cell) bool { return !c.Always }):
+		return 2 * scalarOp * cells
+	case p.MayStoreNothing(w):
+		return 2 * m.vectorOp * step / float64(p.Traits.VectorBytes)
+	}
+	return maskedByte * step
+}
+
+// setup is the cycles that a run of vector code takes beside its passes.
+func (m *model) setup(p *Plan) float64 {
+	// Each limit is a test and a least count, and each stream has an address to work out.
+	cycles := scalarOp * float64(24+6*len(p.Limits)+9*len(p.AliasChecks)+5*len(p.Streams))
+	for _, c := range p.Recurrences {
+		if !c.ClosedForm && !c.Unchanged {
+			cycles += m.foldStep * float64(bits.Len(uint(p.Lanes))*terse.If(c.PerCopy, 2, 1))
+		}
+	}
+	if p.rereads() {
+		cycles += terse.If[float64](p.MasksTail(), forwardingStall, vectorForwarding)
+	}
+	if p.rereadsShifted() {
+		cycles += forwardingStall
+	}
+	return cycles
+}
