@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/bench/suite/loops"
 	"github.com/lanes/lanes/bench/suite/methods"
 	"github.com/lanes/lanes/bench/suite/neon"
+	"github.com/lanes/lanes/bench/suite/special"
 	"github.com/lanes/lanes/bench/suite/untouched"
 )
 
@@ -33,6 +34,8 @@ func otherSuites() []suite {
 		{name: "loops", about: "twenty untuned loops against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true},
 		{name: "hard", about: "loops and data on which vector code easily loses", cases: hard.Cases, against: roles{trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "special", about: "kernels of which Go runs a part", cases: special.Cases, against: roles{trial.Plain, trial.Peer},
 			sizes: own, fixedSize: true},
 		{name: "untouched", about: "stores to memory that was never written", cases: untouched.Cases, against: roles{trial.Plain},
 			sizes: own, fixedSize: true},

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/bench/internal/report"
@@ -115,6 +116,9 @@ func targets(b backend.Backend) []report.Target {
 		{Name: "examples and loops × plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain), Mean: 15, Each: none},
 		{Name: "examples and loops × clang", Suites: in("examples", "loops"), Figure: speedup(trial.Clang), Mean: 2, Each: none},
 		{Name: "hard loops × their source", Suites: in("hard"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
+		{Name: "special paths × their source", Suites: in("special"), Where: func(r row) bool { return r.N >= 64 }, Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
+		{Name: "  where one element in 2,000 is special", Suites: in("special"), Figure: speedup(trial.Plain), Mean: none, Each: 4,
+			Where: func(r row) bool { return strings.HasSuffix(r.Op, " 1 in 2000") }},
 		{Name: "untouched memory × plain Go", Suites: in("untouched"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "programs × independent implementation", Suites: in("programs"), Figure: speedup(trial.Peer), Mean: none, Each: 2},
 		{Name: "NEON cycles ÷ clang's (an estimate)", Suites: in("neon"), Figure: slowdown(trial.Clang), Cost: true, Mean: none, Each: 1.15},
