@@ -87,6 +87,10 @@ func ordered(add adder, o order) {
 		v, r := values(x), result(x)
 		return trial.Kernel(Strongest, strongest, func(f func([]float32) int) { r[0] = int64(f(v)) })
 	})
+	add("Outgrows "+o.name, func(x operands) entrants {
+		v, r := values(x), result(x)
+		return trial.Kernel(Outgrows, outgrows, func(f func([]float32) int) { r[0] = int64(f(v)) })
+	})
 	add("NarrowArgMax "+o.name, func(x operands) entrants {
 		v, r := values(x), result(x)
 		return trial.Kernel(NarrowArgMax, narrowArgMax, func(f func([]float32) int32) { r[0] = int64(f(v)) })

@@ -23,6 +23,16 @@ func strongest(x []float32) (b int) {
 	return b
 }
 
+//lanes:kernel Outgrows
+func outgrows(x []float32) (b int) {
+	for i := range x {
+		if x[i] > x[b]+0.5 {
+			b = i
+		}
+	}
+	return b
+}
+
 //lanes:kernel TopTwo
 func topTwo(x []int32) (first, second int32) {
 	for _, v := range x {

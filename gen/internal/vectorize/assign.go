@@ -14,6 +14,9 @@ func exposeAssignments(f *ir.Func) {
 	nest := f.SimplifyLoops()
 	dom := f.Dominators()
 	for _, l := range nest.All {
+		for _, phi := range l.Header.Phis() {
+			exposeFlag(l, phi)
+		}
 		u := region.UsageOf(l.Blocks, nil)
 		for _, phi := range l.Header.Phis() {
 			members := u.Members(phi)
@@ -57,4 +60,24 @@ func assignment(block *ir.Block, x, old *ir.Value) *ir.Value {
 		cond = from.Controls[0] // which is as true, and ties a choice to its key
 	}
 	return b.Unfolded(ir.Select, x.Type, ir.Aux{}, b.Splat(cond, x.Type.Lanes), x, old)
+}
+
+// exposeFlag makes a choice of a flag that is set or cleared when the best so far is beaten, so that the two go together.
+func exposeFlag(l *ir.Loop, flag *ir.Value) {
+	next := flag.Args[1]
+	side := slices.Index(next.Args, flag)
+	if flag.Type != ir.Bool.Scalar() || side < 0 || next.Op != ir.Or && (next.Op != ir.AndNot || side != 0) {
+		return
+	}
+	test := next.Args[1-side]
+	isBest := func(v *ir.Value) bool {
+		if v.Op != ir.Phi || v.Block != l.Header {
+			return false
+		}
+		update := v.Args[1]
+		return update.Op == ir.Min || update.Op == ir.Max || update.Op == ir.Select && update.Args[0] == test
+	}
+	if test.Op.Is(ir.Compares) && slices.ContainsFunc(test.Args, isBest) {
+		next.Op, next.Args = ir.Select, []*ir.Value{test, ir.At(l.Preheader()).Bool(next.Op == ir.Or), flag}
+	}
 }

@@ -145,11 +145,14 @@ func (p *Analysis) cutWindows(s *Stream) error {
 	}
 	for _, w := range p.Windows {
 		// Fields and channels count from the start of a step, so that is where padding is most likely in range.
-		start := w.Lo - (w.Lo%step+step)%step
+		start := w.Lo - modulo(w.Lo+p.knownPart(s.First().Value.Args[0])-s.First().Const, step)
 		// A load that reaches back to what the pass before has stored must wait for that.
 		waits := start < w.Lo && slices.ContainsFunc(p.Cells, func(c *Cell) bool { return c.Parallel(s.First().Form) && c.Const+c.Size-step > start })
 		if w.Stream == s && !s.Stores && !waits && s.Static() && s.Step > 0 && w.Hi-w.Lo < step && w.Hi-start <= step && s.hasExtent() {
 			w.Lo, w.Hi, w.Padded = start, start+step, true
+		}
+		if w.Stream == s && s.Stores && s.Static() && s.Step > 0 {
+			p.alignWithLoads(w)
 		}
 	}
 	return nil
@@ -204,4 +207,16 @@ func (p *Analysis) HasRuntimeStride(s *Stream) bool {
 // IsFarApart reports whether the lanes of an access are evenly spaced, but too widely for a window.
 func (p *Analysis) IsFarApart(a *Access) bool {
 	return a.Window == nil && (p.HasRuntimeStride(a.Stream) || !a.Stream.Varying && a.Stream.Step != 0)
+}
+
+func modulo(n, step int64) int64 { return (n%step + step) % step }
+
+// alignWithLoads lets a window of stores start where the loads of the same elements do, if it has a gap
+// to spare. The idle lanes of its masked store would otherwise lie over the next pass's load, and stall that.
+func (p *Analysis) alignWithLoads(w *Window) {
+	for _, s := range p.Streams {
+		if !s.Stores && s.Shape == w.Stream.Shape && s.First().Parallel(w.Stream.First().Form) && w.Hi-s.Step <= s.Lo {
+			w.Lo = min(w.Lo, s.Lo)
+		}
+	}
 }

@@ -26,6 +26,7 @@ type Analysis struct {
 	Settled       map[*ir.Value]bool   // the checks that limits stand for
 	Bounded       map[*ir.Block]bool   // the exits that limits stand for
 	Small         map[*ir.Value]bool   // 64-bit counters and bounds whose lanes are built as Int32
+	Split         map[*ir.Value]bool   // operations on a counter that are built from its first lane and the distances from that
 	rows          map[indexRow][]int64 // the offsets that every iteration checks, in order
 	Finishes      bool                 // vector code may run the last iteration
 	ConstantTrips int                  // if the loop always runs so many iterations, unless it panics
@@ -63,7 +64,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	}
 	p := &Analysis{
 		Region: region.New(l, l.Blocks, nest, dom), Func: l.Header.Func, LiveOut: region.LiveAfterLatch(l),
-		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Small: map[*ir.Value]bool{},
+		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Small: map[*ir.Value]bool{}, Split: map[*ir.Value]bool{},
 		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{},
 		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{},
 	}

@@ -157,7 +157,7 @@ func (p *Analysis) mayFollow(load, store *Access) bool {
 // RunsUpTo reports whether vector code stops where a filter's stores might reach another stream, and then tests
 // again. The test must allow for every element to be kept, though the destination is often too small for that.
 func (p *Analysis) RunsUpTo(h AliasCheck) bool {
-	return p.MayGuess() && (h.Store.Packed && !p.MayTrail(h) || h.Other.Packed && h.Other.Stores)
+	return p.MayGuess() && (h.Store.Packed && !p.MayTrail(h) || h.Other.Packed)
 }
 
 // MayTrail reports whether it is enough that the stores start no later than the loads, as in a filter that works in place.

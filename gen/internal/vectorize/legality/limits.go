@@ -169,6 +169,11 @@ func (p *Analysis) narrowCounters(v *ir.Value, optional bool) {
 	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isCounter(arg) || region.Abs(p.Shapes[arg].Step) > 1<<10 }) {
 		return
 	}
+	if bounds, splits := p.splitsCounter(v); splits {
+		p.Split[v] = true
+		p.Limits = append(p.Limits, region.Limit{Value: v.Args[0], Bounds: bounds, Before: v, Optional: optional})
+		return
+	}
 	for _, arg := range v.Args {
 		if n := p.knownPart(arg); n != int64(int32(n)) {
 			return
@@ -192,7 +197,7 @@ func (p *Analysis) Steers(cond *ir.Value) bool {
 		slices.ContainsFunc(u.Controls[cond], func(b *ir.Block) bool { return len(p.Stays(b)) == 2 })
 }
 
-// knownPart is the constant part of a static 64-bit integer, as it is in the first iteration.
+// knownPart is the constant part of a static address or 64-bit integer, as it is in the first iteration.
 func (p *Analysis) knownPart(v *ir.Value) int64 {
 	form := facts.FormOf(v)
 	for _, t := range form.Terms {
@@ -206,4 +211,28 @@ func (p *Analysis) knownPart(v *ir.Value) int64 {
 // RunsEarly reports whether v is a load, anchor or division that runs once, before the loop.
 func (p *Analysis) RunsEarly(v *ir.Value) bool {
 	return p.Shapes[v].Static() && (v.MayTrap() || v.Op == ir.Anchor)
+}
+
+// splitsCounter reports whether v can be built from the first lane of a counter, in scalar code, and
+// the small distances of the others from that. The counter then only has to stay within wide bounds.
+func (p *Analysis) splitsCounter(v *ir.Value) (bounds facts.Range, splits bool) {
+	if v.Op == ir.Convert {
+		return facts.Magnitude(53), v.Kind() == ir.Float64 // Such sums are exact.
+	}
+	count, isConst := v.Args[1].ConstInt()
+	readsLowBits := func(user *ir.Value) bool {
+		return user.Op == ir.Convert && user.Kind().IsInteger() && user.Kind().Size() <= 4
+	}
+	return facts.Magnitude(62), v.Op == ir.ShiftRight && isConst && 0 < count && count < 30 &&
+		!slices.ContainsFunc(p.Uses.Users[v], func(user *ir.Value) bool { return !readsLowBits(user) })
+}
+
+// IsVouchedFor reports whether the count of a limit holds even where a guess has failed. It does
+// if its condition is plain arithmetic on counters, and on what the loop does not change.
+func (p *Analysis) IsVouchedFor(cond *ir.Value) bool {
+	var restsOnGuess func(v *ir.Value) bool
+	restsOnGuess = func(v *ir.Value) bool {
+		return p.Holds(v.Block) && (p.Clamps[v] || p.RecurrenceOf(v) != nil || v.Op != ir.Phi && slices.ContainsFunc(v.Args, restsOnGuess))
+	}
+	return p.IsArithmetic(cond) && !restsOnGuess(cond)
 }

@@ -19,7 +19,7 @@ type Recurrence struct {
 	Op      ir.Op              // that combines partial results
 
 	Recipe Recipe
-	loads  map[*ir.Value]bool // the Loads that the recipe builds too
+	Loads  map[*ir.Value]bool // the Loads that the recipe builds too
 	Properties
 }
 
@@ -191,7 +191,7 @@ func (p *Analysis) findKeptTotals() {
 
 // RecurrenceOf is the recurrence whose recipe builds v, if any.
 func (p *Analysis) RecurrenceOf(v *ir.Value) *Recurrence {
-	if i := slices.IndexFunc(p.Recurrences, func(c *Recurrence) bool { return c.Members[v] || c.loads[v] }); i >= 0 {
+	if i := slices.IndexFunc(p.Recurrences, func(c *Recurrence) bool { return c.Members[v] || c.Loads[v] }); i >= 0 {
 		return p.Recurrences[i]
 	}
 	return nil

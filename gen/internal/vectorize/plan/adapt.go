@@ -2,16 +2,19 @@ package plan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/terse"
+	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 )
 
 // Backoff says when the scalar loop hands back to vector code that has given up.
 type Backoff struct {
 	BreakEven int  // the iterations that a try must run, to pay for itself
 	LeastRun  int  // the scalar iterations that follow any try, which is enough to get past what ended it
+	Unchecked bool // a pause runs in a copy of the loop that leaves out what the guard has tested
 	Remembers bool // a pause goes on in the next run of the loop
 }
 
@@ -47,6 +50,9 @@ func (p *Plan) chooseBackoff() *Backoff {
 	e, width := p.Estimate, p.Main().Width()
 	wasted := e.setup + mispredict + e.vector*float64(width)
 	b := &Backoff{BreakEven: min(int(wasted/max(e.scalar-e.vector, scalarOp))+1, longestBreakEven), LeastRun: p.Lanes, Remembers: repeats}
+	// A guess about the data may fail everywhere. One about indices fails only at the edges.
+	restsOnData := p.TruncationBits > 0 || p.Idle != nil || slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.Unchanged })
+	b.Unchecked = restsOnData && p.Counted() && p.IsVouchedFor(p.Loop.Latch().Controls[0])
 	if p.Searches || len(p.Endless) > 0 {
 		b.LeastRun = width
 	}

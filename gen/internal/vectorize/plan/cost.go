@@ -231,6 +231,7 @@ func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
 func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	register := float64(p.Traits.VectorBytes)
 	switch a, s := p.Accesses[v], p.Shapes[v]; {
+	case p.RecurrenceOf(v) != nil: // Its recipe knows.
 	case a != nil && a.Window != nil:
 		return m.vectorOp * float64(region.Abs(a.Stream.Step)) / register
 	case a != nil && a.Stream.Stores && !a.Stream.Uniform():

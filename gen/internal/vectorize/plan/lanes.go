@@ -52,7 +52,7 @@ func (p *Plan) chooseLanes(most int) error {
 		} else if v.Op == ir.Load || v.Kind().IsFloat() || smallest == 0 && v.Kind().Size() > 2 {
 			measure(v.Type)
 		}
-		if feedsData && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.Small[arg] }) {
+		if feedsData && (!p.Split[v] || v.Kind().IsFloat()) && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.Small[arg] }) {
 			largest = max(largest, p.sizeOf(v))
 		}
 	}

@@ -17,7 +17,7 @@ type cursor struct{ base }
 
 func matchCursor(a *legality.Analysis, c *legality.Recurrence) bool {
 	r := cursor{base{c}}
-	return c.Linear && r.onlyPlaces(a) &&
+	return c.Linear && r.onlyPlaces(a, ir.Store) &&
 		use(c, r, legality.Properties{Kind: "cursor", Description: "a compress at " + c.Name(), Narrow: true, AnyWidth: true, IdleLanes: legality.LastIdle})
 }
 
@@ -38,15 +38,15 @@ func (r cursor) advance() (step int64) {
 	return step
 }
 
-// onlyPlaces reports whether a counter only places the stores of the iterations that
+// onlyPlaces reports whether a counter only places the Loads, or the Stores, of the iterations that
 // advance it, and is otherwise only tested for whether to stop.
-func (r cursor) onlyPlaces(p *legality.Analysis) bool {
+func (r cursor) onlyPlaces(p *legality.Analysis, access ir.Op) bool {
 	c, home := r.Recurrence, r.Updates[0].Block
 	if c.Phi.Type.IsVector() || !c.Phi.Kind().IsInteger() || c.Phi.Kind().Size() < 4 || r.advance() == 0 || p.Nest.Of(home) != p.Loop {
 		return false
 	}
 	isMerge := func(v *ir.Value) bool { return c.Members[v] && v.Op == ir.Phi && v != c.Phi }
-	depends := p.Uses.Dependents(c.Phi)
+	depends := r.places(p)
 	for v := range depends {
 		_, scales := facts.Factor(v)
 		switch {
@@ -56,7 +56,7 @@ func (r cursor) onlyPlaces(p *legality.Analysis) bool {
 			}
 		case slices.ContainsFunc(v.Args, isMerge):
 			return false
-		case v.Op == ir.Store || v.Op == ir.Check:
+		case v.Op == access || v.Op == ir.Check:
 			if !p.Together(v.Block, home) || v.Op == ir.Store && depends[v.Args[1]] {
 				return false
 			}
@@ -79,7 +79,7 @@ func (r cursor) Admit(a *legality.Analysis) error {
 // Check makes sure that the cursor is combined only with what is the same in all
 // iterations, since lane j of any other value belongs to another iteration than its own.
 func (r cursor) Check(a *legality.Analysis) error {
-	depends := a.Uses.Dependents(r.Phi)
+	depends := r.places(a)
 	isForeign := func(arg *ir.Value) bool { return !depends[arg] && !a.Shapes[arg].Uniform() }
 	for v := range a.Values {
 		if depends[v] && !r.Members[v] && v.Op != ir.Store && slices.ContainsFunc(v.Args, isForeign) {
@@ -95,4 +95,16 @@ func (r cursor) Build(it *widen.Pass, v *ir.Value) {
 		place := it.Draft(it.Skeleton.State[r.Recurrence])
 		b.Set(place, b.Op(ir.Add, b.Get(place), b.Op(ir.Mul, b.Convert(v.Kind(), kept), it.Scalar(v.Args[1], v.Block))))
 	}
+}
+
+// places is what follows from the cursor within an iteration, up to the accesses that it places.
+func (r cursor) places(a *legality.Analysis) map[*ir.Value]bool {
+	found := map[*ir.Value]bool{r.Phi: true}
+	follows := func(arg *ir.Value) bool { return found[arg] && arg.Op != ir.Load }
+	for v := range a.Values {
+		if (v.Op != ir.Phi || v.Block != a.Loop.Header) && slices.ContainsFunc(v.Args, follows) {
+			found[v] = true
+		}
+	}
+	return found
 }

@@ -10,7 +10,7 @@ import (
 
 // All lists the kinds of recurrence.
 var All = legality.Matchers{
-	Alone:    []legality.Matcher{matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor},
+	Alone:    []legality.Matcher{matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor, matchExpand},
 	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchInvariant},
 }
 

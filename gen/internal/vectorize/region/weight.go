@@ -20,7 +20,7 @@ func (r *Region) weigh(block *ir.Block, total int) int {
 		switch {
 		case v.Op == ir.Check && r.IsLimit(v.Args[0]) && !r.Shapes[v.Args[0]].Uniform():
 		case v.Op == ir.Check && len(v.Args) > 1 && r.Shapes[v.Args[1]].Packed:
-		case v.Op == ir.Load && !v.Unbounded && r.Shapes[v.Args[0]].Static() && !r.Shapes[v].Uniform():
+		case v.Op == ir.Load && !v.Unbounded && !r.Shapes[v.Args[0]].Dynamic && !r.Shapes[v].Uniform():
 			total++
 		case v.Op == ir.Check || v.Op == ir.Anchor || v.Op.Is(ir.Reads) || v.MayTrap() && !r.Shapes[v].Varying:
 			return skippedWeight + 1

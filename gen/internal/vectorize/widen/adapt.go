@@ -15,6 +15,7 @@ type adaptation struct {
 	scalarLoop *ir.Block // enters the scalar loop, and counts as no try
 
 	progress *ir.Var // the iterations that the last try has run
+	safe     *ir.Var // those after them that the tests before it vouch for
 	score    *ir.Var // how many more the recent tries have run than they had to, to pay for themselves
 	pause    *ir.Var // the scalar iterations that follow a try which leaves no score
 	left     *ir.Var // those that remain until the next try
@@ -35,7 +36,7 @@ func (k *Skeleton) startAdapting(scalarLoop *ir.Block) {
 	b := k.B
 	// A variable that is not set here starts as zero, and keeps its value from one run of the loop to the next.
 	variable := func() *ir.Var { return &ir.Var{Type: ir.Int64.Scalar()} }
-	k.adaptation = adaptation{scalarLoop, variable(), variable(), variable(), variable(), b.NewVar(b.Int64(0)), b.NewVar(b.Int64(firstBudget))}
+	k.adaptation = adaptation{scalarLoop, variable(), variable(), variable(), variable(), variable(), b.NewVar(b.Int64(0)), b.NewVar(b.Int64(firstBudget))}
 	if k.Backoff != nil && !k.Backoff.Remembers {
 		b.Set(k.score, b.Int64(int64(k.Backoff.BreakEven)))
 		b.Set(k.pause, b.Int64(0))
@@ -53,6 +54,7 @@ func (k *Skeleton) beginTry() {
 		b.Set(k.left, least)
 	}
 	b.Set(k.progress, b.Int64(0))
+	b.Set(k.safe, b.Int64(0))
 }
 
 // skipIfShort leaves a loop of too few iterations to scalar code.
@@ -72,6 +74,9 @@ func (k *Skeleton) resume(guard *ir.Block, entering []*ir.Var) {
 	b.Set(k.pause, b.Op(ir.Select, lost, longer, b.OpInt(ir.ShiftRight, b.Get(k.pause), 2)))
 	b.Set(k.score, b.Op(ir.Select, lost, zero, b.OpInt(ir.Min, score, savings*breakEven)))
 	b.Set(k.credit, zero)
+	if k.Backoff.Unchecked {
+		k.pauseUnchecked(guard, entering)
+	}
 
 	again, back := ir.At(header.Preds[1].SplitEdge(header)), ir.At(b.NewBlock())
 	again.Set(k.left, again.OpInt(ir.Sub, again.Get(k.left), 1))

@@ -100,7 +100,7 @@ func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 	b := k.B
 	if s.Dynamic {
 		lo = b.Op(ir.Address, s.First().Root)
-		return lo, b.Op(ir.Add, lo, k.rootSize(s.First().Root))
+		return lo, b.Op(ir.Add, lo, k.RootSize(s.First().Root))
 	}
 	lo = k.base(s)
 	hi = b.Op(ir.Add, lo, facts.Times(b, b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 1), s.Step))
@@ -110,8 +110,8 @@ func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 	return b.OpInt(ir.Add, lo, s.Lo), b.OpInt(ir.Add, hi, s.Hi)
 }
 
-// rootSize is the number of bytes that the kernel can reach from a root that has an extent.
-func (k *Skeleton) rootSize(root *ir.Value) *ir.Value {
+// RootSize is the number of bytes that the kernel can reach from a root that has an extent.
+func (k *Skeleton) RootSize(root *ir.Value) *ir.Value {
 	if size, fixed := facts.FixedSize(root); fixed {
 		return k.B.Int64(size)
 	}

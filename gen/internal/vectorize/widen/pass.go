@@ -115,7 +115,9 @@ func (it *Pass) Draft(variable *ir.Var) *ir.Var {
 }
 
 func (it *Pass) claims(v *ir.Value) bool {
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || it.Skeleton.Guesses[v] || it.Skeleton.Speculative[v] || it.Skeleton.Watched[v] != nil {
+	k := it.Skeleton
+	isGuardedLoad := k.Speculative[v] || k.Watched[v] != nil
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] || k.Split[v] {
 		return true
 	}
 	c := it.Skeleton.RecurrenceOf(v)
@@ -137,6 +139,8 @@ func (it *Pass) build(v *ir.Value) {
 		}
 	case it.Skeleton.Guesses[v]:
 		it.guess(v)
+	case it.Skeleton.Split[v]:
+		it.Vectors[v] = it.splitCounter(v)
 	case it.Skeleton.RecurrenceOf(v) != nil:
 		if c := it.Skeleton.RecurrenceOf(v); v != c.Phi {
 			recipeOf(c).Build(it, v)
@@ -246,4 +250,17 @@ func (it *Pass) supply(v *ir.Value, vector bool) *ir.Value {
 		return recipeOf(c).Recall(it)
 	}
 	return nil
+}
+
+// splitCounter builds the conversion of a counter to Float64, or its shift to the right, without 64-bit integer lanes.
+func (it *Pass) splitCounter(v *ir.Value) *ir.Value {
+	b, first, step := it.B, it.eval.At(v.Args[0]), it.Shapes[v.Args[0]].Step
+	if v.Op == ir.Convert {
+		distances := b.ConstOf(it.Wide(v.Type), func(lane int) uint64 { return ir.Float64.FloatBits(float64(int64(lane) * step)) })
+		return b.Op(ir.Add, b.Splat(b.Convert(ir.Float64, first), it.Lanes), distances)
+	}
+	count, _ := v.Args[1].ConstInt()
+	carries := b.OpInt(ir.ShiftRight, it.ramp(b.Convert(ir.Int32, b.OpInt(ir.And, first, 1<<count-1)), step), count)
+	// Only the low 32 bits are read.
+	return b.Convert(ir.Int64, b.Op(ir.Add, b.Splat(b.Convert(ir.Int32, b.OpInt(ir.ShiftRight, first, count)), it.Lanes), carries))
 }

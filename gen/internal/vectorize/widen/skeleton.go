@@ -92,6 +92,7 @@ func Build(p *plan.Plan) {
 		b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Sub, trips, 1)))
 		k.limitless = false
 	}
+	safe := b.Get(k.total)
 	finished := b.NewBlock()
 	if p.Finishes && exact && k.limitless {
 		k.allDone = finished
@@ -110,6 +111,7 @@ func Build(p *plan.Plan) {
 		k.skipScalarLoop(finished, exit, results)
 	}
 	b.Set(k.progress, b.Convert(ir.Int64, b.Get(k.done)))
+	b.Set(k.safe, b.Convert(ir.Int64, b.Op(ir.Sub, safe, b.Get(k.done))))
 	b.Enter(scalar)
 	if p.Backoff != nil {
 		k.resume(guard, entering)
@@ -232,7 +234,7 @@ func (k *Skeleton) limitPadding(t *region.Tally) {
 		}
 		a := w.Stream.First()
 		offset := b.OpInt(ir.Add, b.Op(ir.Sub, k.base(w.Stream), b.Op(ir.Address, a.Root)), w.Lo)
-		room := b.Op(ir.Sub, k.rootSize(a.Root), offset)
+		room := b.Op(ir.Sub, k.RootSize(a.Root), offset)
 		t.Require(b.Op(ir.LessEqual, b.Int64(0), offset))
 		t.Require(b.Op(ir.LessEqual, b.Int64(w.Stream.Step), room))
 		t.Counts = append(t.Counts, b.OpInt(ir.Div, b.Convert(ir.Uint64, room), w.Stream.Step))

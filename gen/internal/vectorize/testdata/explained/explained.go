@@ -25,7 +25,7 @@ func alwaysPanics(d *[100]int32, n int) {
 //lanes:kernel Strongest
 func strongest(x []float32) (b int) {
 	for i := range x { // where b changes or x[b] changes
-		if x[i]*x[i] > x[b]*x[b] {
+		if x[i] > 2*x[b] {
 			b = i
 		}
 	}

@@ -136,3 +136,45 @@ func sequential(x []uint8, h uint32) uint32 {
 	}
 	return h
 }
+
+//lanes:kernel Expand
+func expand(d, s []int32, x []uint8) (n int) {
+	for i, v := range x { // expand n
+		if v&3 != 0 {
+			d[i] = s[n]
+			n++
+		}
+	}
+	return n
+}
+
+//lanes:kernel ExpandPairs
+func expandPairs(d, s []int16, x []uint8) (n int) {
+	for i, v := range x { // expand n
+		if v&1 != 0 {
+			d[i] = s[n] - s[n+1]
+			n += 2
+		}
+	}
+	return n
+}
+
+//lanes:kernel KeyWithFlag
+func keyWithFlag(x []int32, least int32) (_ int32, seen bool) {
+	for _, v := range x { // choice seen
+		if v <= least {
+			least, seen = v, true
+		}
+	}
+	return least, seen
+}
+
+//lanes:kernel MeasuredKey
+func measuredKey(x, y []int16) (bestX, bestY int16) {
+	for i, v := range x { // choice the best so far
+		if w := y[i]; v*v+w*w > bestX*bestX+bestY*bestY {
+			bestX, bestY = v, w
+		}
+	}
+	return bestX, bestY
+}
