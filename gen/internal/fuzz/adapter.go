@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/yields"
 )
 
 // testFile hands the kernels to package trial.
-func testFile(verdicts []*verdict) []byte {
+func testFile(verdicts []*verdict, timed bool) []byte {
 	file := fmt.Appendf(nil, "%s", strings.Replace(header, "(", fmt.Sprintf("(\n\"testing\"\n%q", trialPath), 1))
 	var list strings.Builder
 	for _, v := range verdicts {
 		reference := v.function("kernel", v.index)
-		if text, differs := v.reference(v.index); differs {
+		if text, differs := v.reference(v.index); differs && !timed {
 			file, reference = append(file, text...), v.function("reference", v.index)
 		}
 		a := adapter{f: v.kernel.Func}
@@ -26,7 +27,8 @@ func testFile(verdicts []*verdict) []byte {
 		fmt.Fprintf(&list, "{%s, %s, %q, (func(%s))(nil), func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n",
 			v.function("Kernel", v.index), reference, strings.Join(a.names, " "), strings.Join(a.types, ", "), call)
 	}
-	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels, &%s) }\n", &list, yields.Switch)
+	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels, %s) }\n",
+		&list, terse.If(timed, "new(bool)", "&"+yields.Switch))
 }
 
 // An adapter builds the arguments of a kernel from the parts that package trial

@@ -179,13 +179,18 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	if err != nil {
 		return err
 	}
-	yields.Force("fuzzed", files)
-	files["kernels_test.go"] = testFile(verdicts)
+	if !b.times {
+		yields.Force("fuzzed", files)
+	}
+	files["kernels_test.go"] = testFile(verdicts, b.times)
 	if err := errors.Join(b.writeSources(b.verdicts), write(b.folder(), files)); err != nil {
 		return err
 	}
 	// Inlining and debug information would only slow the build.
 	commands := [][]string{{"test", "-c", "-vet=off", "-gcflags=-l -m -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test"}}
+	if b.times {
+		commands[0] = []string{"test", "-c", "-vet=off", "-gcflags=-m -dwarf=false", "-ldflags=-s -w -funcalign=64", "-o", "../kernels.test"}
+	}
 	if b.vets {
 		commands = append(commands, []string{"vet", "-asmdecl", "-framepointer"})
 	}
@@ -206,7 +211,7 @@ func (b *batch) execute(verdicts []*verdict) error {
 	for next := 0; next < len(verdicts); {
 		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
 			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), fmt.Sprint("-long=", b.long),
-			"-backends="+b.backends, "-leaks="+strings.Join(terse.Map(verdicts, func(v *verdict) string { return terse.If(v.leaks, "1", "0") }), ""))
+			fmt.Sprint("-time=", b.times), "-backends="+b.backends, "-leaks="+strings.Join(terse.Map(verdicts, func(v *verdict) string { return terse.If(v.leaks, "1", "0") }), ""))
 		command := exec.Command(words[0], words[1:]...)
 		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
 		output, err := command.CombinedOutput()
@@ -218,6 +223,11 @@ func (b *batch) execute(verdicts []*verdict) error {
 				i, _ := strconv.Atoi(rest)
 				current, next, crash = verdicts[i], i+1, nil
 				current.stage = running
+			case trial.Timed:
+				t, err := parseTiming(current.program, rest)
+				if b.timings = append(b.timings, t); err != nil {
+					return err
+				}
 			case trial.Failed:
 				current.err = errors.New(rest)
 			case trial.Finished:

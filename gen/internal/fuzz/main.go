@@ -36,7 +36,7 @@ type options struct {
 	programs, batchSize, inputs        int
 	stress, long                       int
 	arch, runner, backends, cases, dir string
-	reduces, vets                      bool
+	reduces, vets, times               bool
 }
 
 func parseFlags(args []string) (o options) {
@@ -53,6 +53,7 @@ func parseFlags(args []string) (o options) {
 	flags.StringVar(&o.backends, "backends", "", "compile and run only the back ends in this `list`, such as generic,avx2")
 	flags.StringVar(&o.dir, "keep", "", "build in this `folder`, and leave the last batch there")
 	flags.BoolVar(&o.reduces, "reduce", false, "shrink each program that fails")
+	flags.BoolVar(&o.times, "time", false, "time each program beside its source, and list those that lose to it")
 	flags.BoolVar(&o.vets, "vet", false, "also check the assembly with go vet, which doubles the time")
 	_ = flags.Parse(args) // It exits on an error.
 	return o
@@ -117,6 +118,9 @@ func fuzz(o options, out io.Writer) (err error) {
 			return err
 		}
 		log.Printf("to seed %d: %v", seed-1, total)
+	}
+	if err := writeLosers(out, w.timings); err != nil {
+		return err
 	}
 	if total.failed > 0 {
 		return fmt.Errorf("%d programs failed", total.failed)

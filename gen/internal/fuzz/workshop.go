@@ -54,6 +54,7 @@ type workshop struct {
 	options
 	imports map[string]*types.Package
 	grammar *random.Grammar
+	timings []timing
 }
 
 func newWorkshop(o options) (*workshop, error) {

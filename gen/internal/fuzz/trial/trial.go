@@ -88,7 +88,9 @@ func Run(t *testing.T, kernels []Kernel, forcesYields *bool) {
 			fmt.Println("it does not end")
 			os.Exit(1)
 		})
-		if err := b.try(kernels[i], *stress > 0 && i%*stress == 0, (*leaks)[i] == '1'); err != nil {
+		if *timing {
+			b.race(kernels[i])
+		} else if err := b.try(kernels[i], *stress > 0 && i%*stress == 0, (*leaks)[i] == '1'); err != nil {
 			fmt.Println(Failed, err)
 		}
 		watchdog.Stop()
