@@ -107,3 +107,21 @@ func multiplyRows(c, a, b [][]float32) {
 		}
 	}
 }
+
+//lanes:kernel ShiftShort
+func shiftShort(x []int32, n uint16) {
+	for c := uint16(0); c < n; c++ {
+		x[c] = x[c+1]
+	}
+}
+
+//lanes:kernel SumColumns reorder
+func sumColumns(sums []float32, rows [][]float32) {
+	for j := range sums {
+		var sum float32
+		for _, row := range rows {
+			sum += row[j]
+		}
+		sums[j] = sum
+	}
+}

@@ -252,6 +252,24 @@ func strided(add adder) {
 		a, b, c := trial.Output[float32](x, "a", x.N), floats(x, "b", 2*x.N), floats(x, "c", 2*x.N)
 		return trial.Kernel(TwoCursors, twoCursors, func(f func(_, _, _ []float32)) { f(a, b, c) })
 	})
+	for _, stride := range []int{1, 2, 7} {
+		add(fmt.Sprint("Axpy by ", stride), func(x operands) entrants {
+			y, from := trial.Updated[float32](x, "y", x.N, ordinary), floats(x, "x", x.N)
+			return trial.Kernel(Axpy, axpy, func(f func(_, _ []float32, _ float32, _, _, _ int)) { f(y, from, 0.5, x.N/stride, stride, stride) })
+		})
+		add(fmt.Sprint("Stepped by ", stride), func(x operands) entrants {
+			a, b := trial.Updated[float32](x, "a", x.N, ordinary), floats(x, "b", x.N)
+			return trial.Kernel(Stepped, stepped, func(f func(_, _ []float32, _ int)) { f(a, b, stride) })
+		})
+	}
+	add("ShiftShort", func(x operands) entrants {
+		v := trial.Updated[float32](x, "x", x.N, ordinary)
+		return trial.Kernel(ShiftShort, shiftShort, func(f func([]float32, uint16)) { f(v, length-1) })
+	})
+	add("Hash", func(x operands) entrants {
+		s, h := trial.Input[uint8](x, "s", x.N, ordinary), trial.Output[uint32](x, "h", 1)
+		return trial.Kernel(Hash, hash, func(f func([]byte, uint32) uint32) { h[0] = f(s, 1000003) })
+	})
 	for _, n := range []int{125, length} {
 		add(fmt.Sprint("MaskByHand of ", n), func(x operands) entrants {
 			b := trial.Updated[uint8](x, "b", n, ordinary)

@@ -97,3 +97,34 @@ func maskByHand(b []byte, key uint64) {
 		b[i] ^= byte(key >> (8 * i))
 	}
 }
+
+//lanes:kernel Axpy
+func axpy(y, x []float32, a float32, n, incX, incY int) {
+	ix, iy := 0, 0
+	for range n {
+		y[iy] += a * x[ix]
+		ix, iy = ix+incX, iy+incY
+	}
+}
+
+//lanes:kernel Stepped
+func stepped(a, b []float32, step int) {
+	for i := 0; i < len(a); i += step {
+		a[i] += b[i]
+	}
+}
+
+//lanes:kernel ShiftShort
+func shiftShort(x []float32, n uint16) {
+	for c := uint16(0); c < n; c++ {
+		x[c] = x[c+1]
+	}
+}
+
+//lanes:kernel Hash
+func hash(s []byte, m uint32) (h uint32) {
+	for _, c := range s {
+		h = h*m + uint32(c)
+	}
+	return h
+}

@@ -1,10 +1,12 @@
 package compile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // briefTrips is the most iterations that an innermost loop runs without a Poll.
@@ -36,12 +38,12 @@ func addPolls(f *ir.Func) {
 }
 
 // strippedValues bounds the loops that are light enough for a Poll in each iteration to show.
-const strippedValues = 160
+const strippedValues, strippedScalars = 160, 40
 
 // StripLength is how far a counter goes between Polls. It is a power of two, which only tests change.
 var StripLength int64 = 1 << 14
 
-// pollBetweenStrips takes the Poll out of a light vector loop that counts to
+// pollBetweenStrips takes the Poll out of a light loop that counts to
 // a bound. The loop stops at each multiple of StripLength, polls, and starts again.
 func pollBetweenStrips(l *ir.Loop) bool {
 	size, hasVectors := 0, false
@@ -51,11 +53,17 @@ func pollBetweenStrips(l *ir.Loop) bool {
 		}
 	}
 	header, latch, before := l.Header, l.Latch(), l.Preheader()
-	if len(l.Children) > 0 || !hasVectors || size > strippedValues || latch.Exit != ir.Branch || latch.Succs[0] != header {
+	// A scalar loop within another is often short, and starting a strip would cost it more than its Polls.
+	light := terse.If(hasVectors, size <= strippedValues, size <= strippedScalars && l.Parent == nil && !header.Unlikely)
+	if len(l.Children) > 0 || !light || latch.Exit != ir.Branch || latch.Succs[0] != header {
 		return false
 	}
 	test := latch.Controls[0]
 	counter, side, ok := countsToBound(l, test)
+	stride := runtimeStride(l, test)
+	if stride != nil {
+		counter, side, ok = test.Args[0].Args[1-slices.Index(test.Args[0].Args, stride)], 0, true
+	}
 	if !ok {
 		return false
 	}
@@ -75,6 +83,10 @@ func pollBetweenStrips(l *ir.Loop) bool {
 		stripTest[1] = start.Op(ir.Min, bound, start.OpInt(ir.Or, first, StripLength-1))
 	} else {
 		stripTest[0] = start.Op(ir.Max, bound, start.OpInt(ir.And, first, -StripLength))
+	}
+	if stride != nil {
+		// A counter that does not go up may never end its strip, so then each iteration is one.
+		stripTest[1] = start.Op(ir.Select, start.Op(ir.Less, start.Int64(0), stride), stripTest[1], start.Int64(math.MinInt64))
 	}
 	latch.Controls[0] = (&ir.Builder{Block: latch, Pos: header.Pos}).Op(test.Op, stripTest...)
 	end.Block.Exit, end.Block.Controls = ir.Branch, []*ir.Value{end.Op(test.Op, test.Args...)}
@@ -100,4 +112,18 @@ func countsToBound(l *ir.Loop, test *ir.Value) (counter *ir.Value, side int, ok 
 		}
 	}
 	return nil, 0, false
+}
+
+// runtimeStride is the step of a loop that tests "i+step < bound" for its next i, if neither of the others changes in it.
+func runtimeStride(l *ir.Loop, test *ir.Value) *ir.Value {
+	if test.Op != ir.Less || test.Args[0].Op != ir.Add || test.Args[0].Kind() != ir.Int64 || l.Contains(test.Args[1].Block) {
+		return nil
+	}
+	next := test.Args[0]
+	for i, phi := range next.Args {
+		if step := next.Args[1-i]; phi.Op == ir.Phi && phi.Block == l.Header && phi.Args[1] == next && step.Op != ir.Const && !l.Contains(step.Block) {
+			return step
+		}
+	}
+	return nil
 }

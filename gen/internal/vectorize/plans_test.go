@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/vectorize"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
 )
@@ -97,5 +99,23 @@ func TestTheDirectiveOverridesTheCostsButNoDependence(t *testing.T) {
 			assert.False(t, o.Gain > 0 && commentAt(t, f, o.Pos) == "demanded", "the loop needs no directive")
 		}
 		agreesWithScalarCode(t, f)
+	})
+}
+
+func TestALoopWithStridesAsArgumentsIsVectorisedWhereTheyAreOne(t *testing.T) {
+	eachKernel(t, "testdata/strides", func(t *testing.T, f *ir.Func) {
+		vector, outcomes := vectorized(t, f, targets[0])
+		assert.True(t, slices.ContainsFunc(outcomes, func(o vectorize.Outcome) bool { return o.Gain > 4 }))
+		for _, stride := range []uint64{1, 2} {
+			wantArgs, gotArgs := arguments(f, 1, 500), arguments(f, 1, 500)
+			for i, p := range f.Params {
+				if strings.HasPrefix(p.Name, "inc") || strings.HasPrefix(p.Name, "step") {
+					wantArgs[i].Bits, gotArgs[i].Bits = stride, stride
+				}
+			}
+			require.Nil(t, interpret(t, f, wantArgs).Fault)
+			interpret(t, vector, gotArgs)
+			assert.Equal(t, wantArgs, gotArgs)
+		}
 	})
 }

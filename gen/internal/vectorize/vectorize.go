@@ -54,7 +54,11 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		if d := decisions[l]; d.Verdict == plan.InLanes {
 			rebuilt[l.Header] = true
 			widen.Build(d.Best())
-		} else if len(l.Reordered()) > 0 {
+		}
+	}
+	f.Clean()
+	for _, l := range f.SimplifyLoops().All {
+		if len(l.Reordered()) > 0 && !rebuilt[l.Header] {
 			widen.OrderLoop(l)
 		}
 	}

@@ -150,7 +150,10 @@ func (p *Analysis) limitValue(v *ir.Value) error {
 	case s.Varying && !v.Op.Is(ir.Reads|ir.Writes) && !p.Widens(v):
 		return ObstacleAt(v, notLaneWise)
 	case v.Op == ir.Reorder:
-		return ObstacleAt(v, "its inner loop holds a reordered sum")
+		splits := func(phi *ir.Value) bool { return phi.Op != ir.Phi || p.Nodes[phi.Block].Splits }
+		if !p.Shapes[v.Args[1]].Uniform() || slices.ContainsFunc(p.Uses.Users[v], splits) {
+			return ObstacleAt(v, "its inner loop holds a reordered sum, and does not have the same count in every iteration")
+		}
 	case v.Op == ir.Phi && v.Kind() == ir.Ptr:
 		return ObstacleAt(v, "it switches between slices")
 	case s.Varying:

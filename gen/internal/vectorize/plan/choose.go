@@ -59,6 +59,9 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 			}
 		}
 		d.cycles = trips * iteration
+		for _, phi := range l.Reordered() {
+			d.cycles += scalarOp * float64(orderedCost(phi.Args[0]))
+		}
 		if l.Header.Unlikely {
 			continue // It runs only on the way to a panic.
 		}

@@ -259,8 +259,14 @@ func (p *Plan) costOf(v *ir.Value) int {
 	if c := p.RecurrenceOf(v); c != nil {
 		return recipeOf(c).Instructions(p, v)
 	}
+	if v.Op == ir.Reorder {
+		return orderedCost(v)
+	}
 	return facts.Cost(v)
 }
+
+// orderedCost is the instructions with which a loop that is not vectorised itself keeps the partial sums of a Reorder in memory.
+func orderedCost(mark *ir.Value) int { return 2*(mark.Int+ir.ShortBlock) + 4*usualTrips }
 
 // storing is what it costs each lane that a window is not written whole.
 func (m *model) storing(p *Plan, w *legality.Window) float64 {

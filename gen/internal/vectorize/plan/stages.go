@@ -58,7 +58,7 @@ func (p *Plan) mainStage() Stage {
 	factor, held := 1, 0
 	nested := len(p.Loop.Children) > 0
 	switch {
-	case p.Scatters(), slices.ContainsFunc(p.Streams, p.HasRuntimeStride), slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.LaneByLane }):
+	case p.holdsOrderedSum(), p.Scatters(), slices.ContainsFunc(p.Streams, p.HasRuntimeStride), slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.LaneByLane }):
 	case p.work <= lightCost, nested && p.work <= middleCost:
 		factor = 4
 	case p.work <= middleCost, p.work <= heavyCost && p.canWiden() && p.dataRegisters < 4:
@@ -123,4 +123,9 @@ func (p *Plan) canWiden() bool { return p.All(func(c *legality.Recurrence) bool 
 func (p *Plan) canLoadAhead(main Stage) bool {
 	straight := !p.HasEvents && len(p.Loop.Children) == 0
 	return straight && p.work > lightCost && (main.Copies == 1 || len(p.Cells) == 0) && 2*main.Width() <= p.SafeLanes
+}
+
+// holdsOrderedSum reports whether an inner loop has a sum in the fixed order, whose partial sums fill much of the frame.
+func (p *Plan) holdsOrderedSum() bool {
+	return slices.ContainsFunc(slices.Collect(p.Values), func(v *ir.Value) bool { return v.Op == ir.Reorder })
 }

@@ -146,6 +146,9 @@ func (r *Region) derive(v *ir.Value) Shape {
 	if v.Op == ir.Phi {
 		return r.derivePhi(v)
 	}
+	if v.Op == ir.Reorder {
+		return Varying // Each lane has a sum of its own.
+	}
 	if r.IsUniformTest(v) {
 		return Shape{Dynamic: true}
 	}
@@ -186,8 +189,8 @@ func (r *Region) derive(v *ir.Value) Shape {
 	if s.Step = facts.WrapStep(v.Kind(), s.Step); max(s.Step, -s.Step) > GreatestStep || s.Step == 0 && s.Packed {
 		return Varying
 	}
-	if v.Op == ir.Convert && v.Args[0].Kind().Size() < min(4, v.Kind().Size()) {
-		return Varying // a byte or a short wraps too soon for a limit
+	if v.Op == ir.Convert && v.Args[0].Kind().Size() < min(4, v.Kind().Size()) && !r.endsLoop(v.Args[0]) {
+		return Varying // A byte or a short wraps too soon for a limit.
 	}
 	return s
 }
@@ -264,6 +267,8 @@ func (r *Region) Widens(v *ir.Value) bool {
 	switch v.Op {
 	case ir.Phi, ir.Bitcast, ir.Splat, ir.Extract, ir.Insert, ir.Shuffle, ir.AddGroups, ir.MulAddGroups:
 		return v.Kind() != ir.Ptr
+	case ir.Reorder:
+		return true
 	case ir.Lookup, ir.Permute:
 		return r.ShapeAt(v.Args[0], v.Block).Uniform()
 	}
@@ -292,3 +297,19 @@ func (r *Region) CursorTest(exit *ir.Block) int {
 
 // Abs is the magnitude of a step.
 func Abs(n int64) int64 { return max(n, -n) }
+
+// endsLoop reports whether v is, but for a constant, a counter that the latch compares by order. It then seldom wraps before the loop ends.
+func (r *Region) endsLoop(v *ir.Value) bool {
+	counter := func(v *ir.Value) *ir.Value {
+		if v.Op == ir.Add && v.Args[1].Op == ir.Const {
+			return v.Args[0]
+		}
+		return v
+	}
+	if r.Loop == nil || r.Loop.Latch().Exit != ir.Branch {
+		return false
+	}
+	test, phi := r.Loop.Latch().Controls[0], counter(v)
+	return phi.Op == ir.Phi && (test.Op == ir.Less || test.Op == ir.LessEqual) &&
+		slices.ContainsFunc(test.Args, func(arg *ir.Value) bool { return counter(arg) == phi })
+}

@@ -55,18 +55,25 @@ func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]
 	exit := latch.Succs[slices.IndexFunc(latch.Succs, func(succ *ir.Block) bool { return succ != header })]
 	after := &ir.Builder{Block: latch.SplitEdge(exit), Pos: l.Header.Pos}
 	for _, phi := range phis {
-		op, t := ir.Op(phi.Args[0].Name), phi.Kind().Vector(int(long)+ir.ShortBlock+1)
-		sums := setup.Local(phi.Name, t.Size())
-		setup.Op(ir.Store, sums, setup.Insert(setup.Identity(op, t), t.Lanes-1, phi.Args[0].Args[0]))
-		address := top.Op(ir.AddPtr, sums, facts.Times(top, top.Convert(ir.Int64, slot), int64(t.Kind.Size())))
+		// The Phi is a vector if the loop around this one is vectorised. Each partial sum then is one too.
+		op, n, size := ir.Op(phi.Args[0].Name), phi.Type.Len(), int64(phi.Type.Size())
+		blocks := phi.Kind().Vector(n * int(long+ir.ShortBlock))
+		sums := setup.Local(phi.Name, blocks.Size()+int(size))
+		inTurn := setup.OpInt(ir.AddPtr, sums, int64(blocks.Size()))
+		setup.Op(ir.Store, sums, setup.Identity(op, blocks))
+		setup.Op(ir.Store, inTurn, phi.Args[0].Args[0])
+		address := top.Op(ir.AddPtr, sums, facts.Times(top, top.Convert(ir.Int64, slot), size))
 		c.Of(phi).Replace(top.Typed(ir.Load, phi.Type, address))
 		stores = append(stores, func() { bottom.Op(ir.Store, address, c.Of(phi.Args[1])) })
 
 		if result := results[phi.Args[1]]; result != nil {
-			all := after.Typed(ir.Load, t, sums)
-			blocks := after.Halve(op, after.Slice(all, 0, int(long)), min(int(long), ir.ShortBlock))
-			blocks = after.Op(op, blocks, after.Slice(all, int(long), t.Lanes-1))
-			after.Set(result, after.Op(op, after.Extract(after.Halve(op, blocks, 1), 0), after.Extract(all, t.Lanes-1)))
+			all := after.Typed(ir.Load, blocks, sums)
+			total := after.Halve(op, after.Slice(all, 0, n*int(long)), n*min(int(long), ir.ShortBlock))
+			total = after.Halve(op, after.Op(op, total, after.Slice(all, n*int(long), blocks.Lanes)), n)
+			if !phi.Type.IsVector() {
+				total = after.Extract(total, 0)
+			}
+			after.Set(result, after.Op(op, total, after.Typed(ir.Load, phi.Type, inTurn)))
 		}
 	}
 	header.Values = append(header.Values, body...)

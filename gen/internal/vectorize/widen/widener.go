@@ -268,8 +268,8 @@ func (w *widener) widen(v *ir.Value) *ir.Value {
 	}
 	args := make([]*ir.Value, len(v.Args))
 	for i, arg := range v.Args {
-		isTable := i == 0 && (v.Op == ir.Lookup || v.Op == ir.Permute)
-		args[i] = w.tame(w.operand(arg, v.Block, !isTable), arg, v)
+		isShared := i == 0 && (v.Op == ir.Lookup || v.Op == ir.Permute) || i == 1 && v.Op == ir.Reorder
+		args[i] = w.tame(w.operand(arg, v.Block, !isShared), arg, v)
 	}
 	t, n := w.Wide(v.Type), v.Type.Len()
 	switch v.Op {

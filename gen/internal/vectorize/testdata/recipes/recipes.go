@@ -178,3 +178,11 @@ func measuredKey(x, y []int16) (bestX, bestY int16) {
 	}
 	return bestX, bestY
 }
+
+//lanes:kernel AnyPolynomial
+func anyPolynomial(x []uint16, h, m uint64) uint64 {
+	for _, v := range x { // polynomial h
+		h = h*m + uint64(v)
+	}
+	return h
+}
