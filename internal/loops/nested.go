@@ -116,3 +116,12 @@ func columnSums(sums, table []int32) {
 		}
 	}
 }
+
+//lanes:kernel GainByChannel
+func gainByChannel(dst, frames, gains []float32, n int) {
+	for f := range n {
+		for c, gain := range gains {
+			dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+		}
+	}
+}

@@ -14,6 +14,7 @@ var (
 	sharing    = pass.New("share", shareValues)
 	addressing = pass.Always("addresses", arrangeAddresses)
 	tidying    = pass.Group("tidy", settling, hoisting)
+	unrolling  = pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated()
 	flattening = pass.New("ifconvert", func(f *ir.Func) bool { return flattenBranches(f) || mergeArms(f) }, settling).Repeated()
 )
 
@@ -21,7 +22,7 @@ var (
 var Definition = pass.Group("simplify",
 	pass.Always("rotate", Rotate), // first, as shared values would each need a Phi
 	settling,
-	pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated(),
+	unrolling,
 	pass.New("locals", promoteLocals, settling),
 	flattening,
 ).Needed()
@@ -48,6 +49,9 @@ var BeforeVectors = pass.Group("canonical",
 	sharing,
 	pass.Always("extensions", extendAfterLoops),
 ).Needed()
+
+// Specialised brings loops back into shape once a constant has taken the place of a count.
+var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoisting, pass.New("narrow", narrow, tidying), sharing).Needed()
 
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
 var AfterVectors = pass.Group("cleanup",

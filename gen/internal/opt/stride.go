@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Code in the manner of BLAS takes its strides as arguments, though they are mostly 1.
@@ -25,23 +26,51 @@ func versionStrides(f *ir.Func) (changed bool) {
 		}
 		f.Seal(l.Blocks)
 		c := Version(l, allOne)
-		for _, stride := range strides {
-			Substitute(c, stride, b.Int(stride.Type, 1))
-		}
+		Substitute(l, c, strides, 1)
 		changed = true
 	}
 	f.Clean()
 	return changed
 }
 
-// Substitute makes a copy of a loop use x in the place of v, which lies outside it.
-func Substitute(c ir.Copy, v, x *ir.Value) {
-	for _, twin := range c.Values {
-		for i, arg := range twin.Args {
-			if arg == v {
-				twin.Args[i] = x
+// substitutedDepth bounds the arithmetic before a loop that is built again for a constant.
+const substitutedDepth = 4
+
+// Substitute makes the copy that [Version] has made of l use n in the place of some
+// invariants. That goes for what has been worked out from them before the loop too.
+func Substitute(l *ir.Loop, c ir.Copy, invariants []*ir.Value, n int64) {
+	twin := c.Blocks[l.Header]
+	b := &ir.Builder{Block: twin.Preds[len(twin.Preds)-1], Pos: l.Header.Pos}
+	var rebuild func(v *ir.Value, depth int) *ir.Value
+	rebuild = func(v *ir.Value, depth int) *ir.Value {
+		if slices.Contains(invariants, v) {
+			return b.Int(v.Type, n)
+		}
+		if depth == 0 || !v.Op.Is(ir.LaneWise) && v.Op != ir.Bitcast || v.MayTrap() {
+			return v
+		}
+		args := terse.Map(v.Args, func(arg *ir.Value) *ir.Value { return rebuild(arg, depth-1) })
+		if slices.Equal(args, v.Args) {
+			return v
+		}
+		return b.Emit(v.Op, v.Type, v.Aux, args...)
+	}
+	isCopied := map[*ir.Block]bool{}
+	for _, block := range c.Blocks {
+		isCopied[block] = true
+	}
+	replace := func(operands []*ir.Value) {
+		for i, x := range operands {
+			if !isCopied[x.Block] {
+				operands[i] = rebuild(x, substitutedDepth)
 			}
 		}
+	}
+	for _, block := range l.Blocks {
+		for _, v := range c.Blocks[block].Values {
+			replace(v.Args)
+		}
+		replace(c.Blocks[block].Controls)
 	}
 }
 

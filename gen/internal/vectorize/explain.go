@@ -13,7 +13,8 @@ import (
 )
 
 // explain says what becomes of each loop, in the order of the function.
-func explain(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, short map[*ir.Block]bool) (outcomes []Outcome) {
+func explain(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, made copies) (outcomes []Outcome) {
+	short := made.short
 	var holdsShort func(l *ir.Loop) bool
 	holdsShort = func(l *ir.Loop) bool { return short[l.Header] || slices.ContainsFunc(l.Children, holdsShort) }
 	isCopy := func(l *ir.Loop) bool {
@@ -31,6 +32,11 @@ func explain(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, short map[*ir
 		switch {
 		case l.Header.Unlikely, isCopy(l) && d.Verdict != plan.InLanes:
 			continue
+		case made.unrolled[l.Header] > 0:
+			if d.Verdict != plan.InLanes {
+				continue
+			}
+			o.Text = fmt.Sprintf("if its inner loop has a count of %d, %s", made.unrolled[l.Header], o.Text)
 		case isCopy(l):
 			o.Text = "if its inner loop is short, " + o.Text
 		case l.Header.Spare && d.Verdict == plan.InLanes:

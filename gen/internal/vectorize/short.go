@@ -3,40 +3,138 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/terse"
+	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
+	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
 )
 
 // A nest whose inner loop is short in every turn should not ask that in every turn, nor keep
 // the values that only vector code needs. So it gets a copy, and one test before it picks that.
+// If the inner loop runs over the channels of a pixel or the like, the nest also gets a copy for each of
+// the smallest counts. There the inner loop is unrolled, and the loop around it can have the lanes.
 
-// shortCopyValues bounds the size of a nest that is copied.
-const shortCopyValues = 600
+const (
+	// shortCopyValues bounds the size of a nest that is copied, and unrolledCopyValues that of one that is copied for each count.
+	shortCopyValues, unrolledCopyValues = 600, 80
+	// unrolledCounts is the greatest count that gets a copy of its own.
+	unrolledCounts = 4
+	// leastUnrolledGain is the estimated speed-up from which such copies are worth their size.
+	leastUnrolledGain = 3
+)
 
-// copyForShortLoops makes such copies. It returns the headers of their short inner loops.
-func copyForShortLoops(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision) map[*ir.Block]bool {
-	short := map[*ir.Block]bool{}
-	// Later loops come first, so no copying disturbs a loop that is yet to come.
-	for _, l := range nest.All {
+// copies describes the copies that have been made for short inner loops, by the headers of loops in them.
+type copies struct {
+	short    map[*ir.Block]bool // inner loops with too few iterations for vector code
+	unrolled map[*ir.Block]int  // loops in the copy for a count, with that count
+}
+
+// copyForShortLoops makes the copies, and leaves f to be planned anew if there are any.
+func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, traits target.Traits) copies {
+	made := copies{map[*ir.Block]bool{}, map[*ir.Block]int{}}
+	type job struct {
+		plan  *plan.Plan
+		outer *ir.Loop
+		count *ir.Value // if there is to be a copy for each
+	}
+	var jobs []job
+	for i, l := range nest.All {
 		d := decisions[l]
 		if d.Verdict != plan.InLanes || d.Best().MinTrips <= 2 || l.Header.Vectorize {
 			continue
 		}
-		outer := invariantIn(d.Best())
-		if outer == nil || !outer.Sealable() {
-			continue
-		}
-		cond := isShort(&ir.Builder{Block: outer.Preheader(), Pos: outer.Header.Pos}, d.Best())
-		outer.Header.Func.Seal(outer.Blocks)
-		c := opt.Version(outer, cond)
-		header := c.Blocks[l.Header]
-		short[header], header.Brief = true, len(l.Children) == 0
-		for _, phi := range l.Reordered() {
-			c.Of(phi.Args[0]).Replace(c.Of(phi.Args[0].Args[0]))
+		if j := (job{plan: d.Best(), outer: invariantIn(d.Best())}); j.outer != nil && j.outer.Sealable() {
+			if gainsUnrolled(f, i, j.outer.Depth, traits) {
+				j.count = countOf(l, j.outer)
+			}
+			jobs = append(jobs, j)
 		}
 	}
-	return short
+	// Later loops come first, so no copying disturbs a loop that is yet to come.
+	for _, j := range jobs {
+		l := j.plan.Loop
+		f.Seal(j.outer.Blocks)
+		for n := 1; j.count != nil && n <= unrolledCounts; n++ {
+			c := copyForCount(l, j.outer, j.count, n)
+			for around := l.Parent; around != j.outer.Parent; around = around.Parent {
+				made.unrolled[c.Blocks[around.Header]], c.Blocks[around.Header].Spare = n, true
+			}
+		}
+		c := copyIf(l, j.outer, isShort(&ir.Builder{Block: j.outer.Preheader(), Pos: j.outer.Header.Pos}, j.plan))
+		made.short[c.Blocks[l.Header]], c.Blocks[l.Header].Brief = true, len(l.Children) == 0
+	}
+	if len(jobs) > 0 {
+		f.Clean()
+	}
+	if len(made.unrolled) > 0 {
+		pass.Must(f, opt.Specialised)
+		exposeAssignments(f)
+	}
+	return made
+}
+
+// copyIf copies a sealed nest for when cond holds, which makes the inner loop l too short for the fixed order to differ from the source's.
+func copyIf(l, outer *ir.Loop, cond *ir.Value) ir.Copy {
+	before := outer.Preheader()
+	c := opt.Version(outer, cond)
+	before.SplitEdge(outer.Header) // The nest may be copied again.
+	for _, phi := range l.Reordered() {
+		c.Of(phi.Args[0]).Replace(c.Of(phi.Args[0].Args[0]))
+	}
+	return c
+}
+
+func copyForCount(l, outer *ir.Loop, count *ir.Value, n int) ir.Copy {
+	b := &ir.Builder{Block: outer.Preheader(), Pos: outer.Header.Pos}
+	c := copyIf(l, outer, b.OpInt(ir.Equal, count, int64(n)))
+	opt.Substitute(outer, c, []*ir.Value{count}, int64(n))
+	return c
+}
+
+// countOf is the n of an innermost loop "for i := range n", if that is known before outer starts.
+func countOf(l, outer *ir.Loop) *ir.Value {
+	test := l.Latch().Controls[0]
+	if len(l.Children) > 0 || test.Op != ir.Less || l.Latch().Succs[0] != l.Header || outer.Contains(test.Args[1].Block) {
+		return nil
+	}
+	countsFromZero := slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool {
+		step, _ := facts.Step(phi)
+		return step == 1 && phi.Args[0].IsInt(0) && phi.Args[1] == test.Args[0]
+	})
+	return terse.If(countsFromZero, test.Args[1], nil)
+}
+
+// gainsUnrolled tries a count of 2 on a clone of f, in the loop with an index and the nest from a depth.
+// It reports whether the loop around it then gains well, with all its elements side by side.
+func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
+	f = f.Clone()
+	l := f.Loops().All[index]
+	outer := l
+	for outer.Depth > depth {
+		outer = outer.Parent
+	}
+	count := countOf(l, outer)
+	if count == nil || len(slices.Collect(l.Parent.Values)) > unrolledCopyValues {
+		return false
+	}
+	f.Seal(outer.Blocks)
+	header := copyForCount(l, outer, count, 2).Blocks[l.Parent.Header]
+	f.Clean()
+	pass.Must(f, opt.Specialised)
+	exposeAssignments(f)
+	nest := f.SimplifyLoops()
+	for l, d := range plan.Decide(nest, f.Dominators(), recipe.All, traits, nil) {
+		if l.Header == header && d.Verdict == plan.InLanes {
+			isApart := func(s *legality.Stream) bool { return !s.Uniform() && s.First().Window == nil }
+			return d.Best().Estimate.Gain() >= leastUnrolledGain && !slices.ContainsFunc(d.Best().Streams, isApart)
+		}
+	}
+	return false
 }
 
 // invariantIn is the outermost loop in which the count of a plan's loop does not change,

@@ -36,16 +36,15 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	exposeAssignments(f)
 	nest := f.SimplifyLoops()
 	decisions := plan.Decide(nest, f.Dominators(), recipe.All, traits, nil)
-	var short map[*ir.Block]bool
+	var made copies
 	if !pass.Environment.Skips("shortnests") {
-		short = copyForShortLoops(nest, decisions)
+		made = copyForShortLoops(f, nest, decisions, traits)
 	}
-	if len(short) > 0 {
-		f.Clean()
+	if len(made.short) > 0 {
 		nest = f.SimplifyLoops()
-		decisions = plan.Decide(nest, f.Dominators(), recipe.All, traits, short)
+		decisions = plan.Decide(nest, f.Dominators(), recipe.All, traits, made.short)
 	}
-	outcomes := explain(nest, decisions, short)
+	outcomes := explain(nest, decisions, made)
 	pass.Environment.Print(f, "plan", listing(outcomes))
 
 	rebuilt := map[*ir.Block]bool{}

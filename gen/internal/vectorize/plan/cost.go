@@ -34,15 +34,16 @@ var machines = map[string]machine{
 
 // The figures that all targets share.
 const (
-	scalarOp    = 0.2 // a simple instruction
-	loopTurn    = 0.5 // going round a loop
-	dataBranch  = 2   // a branch on data, which is sometimes mispredicted
-	mispredict  = 15
-	chasedLoad  = 6    // a load whose address waits for the turn before, as in a binary search
-	stridedLane = 0.75 // one lane of a load whose lanes are far apart
-	laneTurn    = 2    // a turn of a scalar loop over the lanes of a mask
-	keptShare   = 0.5  // of the lanes, that such a mask is taken to have
-	maskedByte  = 0.5  // a byte that a masked store spans, without mask registers
+	scalarOp     = 0.2 // a simple instruction
+	loopTurn     = 0.5 // going round a loop
+	dataBranch   = 2   // a branch on data, which is sometimes mispredicted
+	mispredict   = 15
+	chasedLoad   = 6    // a load whose address waits for the turn before, as in a binary search
+	stridedLane  = 0.75 // one lane of a load whose lanes are far apart
+	laneTurn     = 2    // a turn of a scalar loop over the lanes of a mask
+	keptShare    = 0.5  // of the lanes, that such a mask is taken to have
+	maskedAccess = 2.5  // a load or store of a masked tail, with its test for the end of a page
+	maskedByte   = 0.5  // a byte that a masked store spans, without mask registers
 	// A load takes a value from a recent store at once only if it reads just that store's bytes.
 	scalarForwarding, vectorForwarding, forwardingStall = 4, 9, 22
 	// idleFactor is the turns of an inner loop over those of its average lane, if lanes leave it apart.
@@ -294,6 +295,9 @@ func (m *model) setup(p *Plan) float64 {
 		if !c.ClosedForm && !c.Unchanged {
 			cycles += m.foldStep * float64(bits.Len(uint(p.Lanes))*terse.If(c.PerCopy, 2, 1))
 		}
+	}
+	if p.MasksTail() {
+		cycles += maskedAccess * float64(len(p.Windows))
 	}
 	if p.rereads() {
 		cycles += terse.If[float64](p.MasksTail(), forwardingStall, vectorForwarding)
