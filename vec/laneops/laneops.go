@@ -175,16 +175,11 @@ func AsZeroDivisor() {
 	}
 }
 
-// Encode returns the little-endian bits of lanes.
-func Encode[T scalar.Float](lanes []T) ([]byte, error) {
-	return binary.Append(nil, binary.LittleEndian, lanes)
-}
-
-// Decode is the inverse of [Encode]. On an error it leaves lanes as they were.
-func Decode[T scalar.Float](name string, lanes []T, data []byte) error {
-	if size := binary.Size(lanes); len(data) != size {
-		return misuse{name, "got %d bytes, but the vector has %d", len(data), size}
+// The first version of a generated float type calls these from its gob methods. A struct that
+// embeds such a type loses its other fields, so the type fails to build, and the error quotes the tag.
+var (
+	Encode struct {
+		_ bool `stale:"run go generate"`
 	}
-	_, err := binary.Decode(data, binary.LittleEndian, lanes)
-	return err
-}
+	Decode = Encode
+)
