@@ -48,8 +48,9 @@ func suites(seed uint64) []suite {
 			sizes: []int{4096}},
 		{name: "sort", about: "Sort against slices.Sort and VQSort", cases: operations.Sorts, against: ranking[:2],
 			sizes: []int{10, 100, 1000, 1_000_000}},
-		{name: "operations", about: "TopK, DotRows, Transpose, CRC-32 and Reed-Solomon", cases: operations.Cases, against: ranking[:2],
-			sizes: []int{0}, fixedSize: true},
+		{name: "operations", about: "TopK, DotRows, Transpose, CRC-32, Reed-Solomon, Ldexp and Frexp", cases: operations.Cases,
+			against: []trial.Role{trial.Peer, trial.Plain, trial.Sleef},
+			sizes:   []int{0}, fixedSize: true},
 		{name: "fallback", about: "the Go fallback", cases: plainOnly, against: []trial.Role{trial.Plain},
 			sizes: []int{4096}, backends: []backend.Backend{backend.Generic}},
 	}, otherSuites()...)

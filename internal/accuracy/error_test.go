@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/internal/exact"
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/scalar"
 )
@@ -66,5 +67,24 @@ func TestError(t *testing.T) {
 	} {
 		got := named[float32](t, c.name).Error(c.got, c.x, 0)
 		assert.True(t, got == c.want || math.Abs(got-c.want) < 1e-6, "%+v: got %v", c, got)
+	}
+}
+
+// MPFR's tables lack these functions. Package math is within a few ULP on the same ground.
+func TestReferenceAgreesWithPackageMath(t *testing.T) {
+	for name, c := range map[string]struct {
+		f      func(float64) float64
+		lo, hi float64
+	}{
+		"Asinh": {math.Asinh, -30, 30}, "Acosh": {math.Acosh, 1.1, 30}, "Atanh": {math.Atanh, -0.9, 0.9}, "Erfc": {math.Erfc, -3, 26},
+		"SinPi": {func(x float64) float64 { return math.Sin(math.Pi * x) }, -0.7, 0.7},
+		"CosPi": {func(x float64) float64 { return math.Cos(math.Pi * x) }, 0.8, 1.2},
+	} {
+		f := named[float32](t, name)
+		for i := range 50 {
+			x := float32(c.lo + (c.hi-c.lo)*float64(i)/49)
+			assert.LessOrEqual(t, f.Error(float32(c.f(float64(x))), x, 0), 0.5001, "%s(%v)", name, x)
+			assert.InEpsilon(t, c.f(float64(x)), exact.Float64(f.exact(exact.New(float64(x)), nil)), 1e-14, "%s(%v)", name, x)
+		}
 	}
 }

@@ -3,15 +3,19 @@
 package operations
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"log"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/klauspost/reedsolomon"
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/bench/internal/clang"
 	"github.com/lanes/lanes/bench/internal/trial"
 	"github.com/lanes/lanes/examples/crc"
 	"github.com/lanes/lanes/examples/erasure"
@@ -24,11 +28,24 @@ type (
 
 var ordinary trial.Domain
 
-// Cases returns TopK, DotRows and Transpose on each type, and the examples of codes.
+// Cases returns TopK, DotRows and Transpose on each type, the examples of codes, and Ldexp and Frexp.
 func Cases() []trial.Case {
 	return slices.Concat(onType[int8](), onType[uint8](), onType[int16](), onType[uint16](), onType[int32](),
 		onType[uint32](), onType[int64](), onType[uint64](), onType[float32](), onType[float64](),
-		[]trial.Case{checksum(), parity(4 << 10), parity(64 << 10), parity(1 << 20)})
+		[]trial.Case{checksum(), parity(4 << 10), parity(64 << 10), parity(1 << 20)}, exponents())
+}
+
+// withLibraries returns a C source that links them, if they are installed beside the compiler.
+func withLibraries(text string, libraries ...string) (_ clang.Source, ok bool) {
+	compiler, err := clang.Path()
+	prefix := filepath.Dir(filepath.Dir(compiler))
+	lib := filepath.Join(prefix, "lib")
+	flags := []string{"-I" + filepath.Join(prefix, "include"), "-L" + lib, "-Wl,-rpath," + lib}
+	for _, name := range libraries {
+		_, missing := os.Stat(filepath.Join(lib, "lib"+name+".so"))
+		flags, err = append(flags, "-l"+name), cmp.Or(err, missing)
+	}
+	return clang.Source{Text: text, Flags: flags}, err == nil
 }
 
 func onType[T lanes.Number]() []trial.Case {
@@ -139,11 +156,11 @@ func parity(bytes int) trial.Case {
 			shards = append(shards, trial.Output[uint8](x, fmt.Sprint("parity", p), n))
 		}
 		options := []reedsolomon.Option{reedsolomon.WithCauchyMatrix(), reedsolomon.WithMaxGoroutines(1)}
-		if x.Lowered() {
+		if x.Backend != backend.AVX512 {
 			options = append(options, reedsolomon.WithAVX512(false), reedsolomon.WithGFNI(false))
 		}
 		if !backend.HasGaloisField() {
-			options = append(options, reedsolomon.WithAVX512(false), reedsolomon.WithGFNI(false), reedsolomon.WithAVXGFNI(false))
+			options = append(options, reedsolomon.WithAVXGFNI(false))
 		}
 		peer, err := reedsolomon.New(erasure.DataShards, erasure.ParityShards, options...)
 		if err != nil {

@@ -3,13 +3,10 @@ package operations
 import (
 	_ "embed"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"unsafe"
 
 	"github.com/lanes/lanes"
-	"github.com/lanes/lanes/bench/internal/clang"
 	"github.com/lanes/lanes/bench/internal/trial"
 )
 
@@ -71,7 +68,7 @@ func sortCase[T lanes.Number](op string, arrange func([]T)) trial.Case {
 		}}
 	}
 	highway := trial.Entrant{Role: trial.Peer, Name: "VQSort", Bind: func(x *trial.Operands) trial.Run {
-		source, ok := vqsort()
+		source, ok := withLibraries(vqsortSource, "hwy_contrib", "hwy")
 		if !ok || unsafe.Sizeof(T(0)) == 1 {
 			return nil
 		}
@@ -84,12 +81,4 @@ func sortCase[T lanes.Number](op string, arrange func([]T)) trial.Case {
 	return trial.Case{Op: op, Type: trial.NameOf[T](), Entrants: []trial.Entrant{
 		inGo(trial.Ours, lanes.Sort[T]), inGo(trial.Plain, slices.Sort[[]T]), highway,
 	}}
-}
-
-// vqsort returns the source, if Highway is installed beside the compiler.
-func vqsort() (_ clang.Source, ok bool) {
-	compiler, err := clang.Path()
-	lib := filepath.Join(filepath.Dir(filepath.Dir(compiler)), "lib")
-	_, missing := os.Stat(filepath.Join(lib, "libhwy_contrib.so"))
-	return clang.Source{Text: vqsortSource, Flags: []string{"-L" + lib, "-Wl,-rpath," + lib, "-lhwy_contrib", "-lhwy"}}, err == nil && missing == nil
 }
