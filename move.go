@@ -92,24 +92,28 @@ func looseEnd(mask []bool) int {
 // Gather stores table[indices[i]] in each dst[i]. The table has any length. If an
 // index is out of range, Gather panics before it writes anything.
 func Gather[T Number, I Integer | ~int](dst, table []T, indices []I) {
-	if len(indices) != len(dst) {
-		panic(unequal("Gather", "dst indices", len(dst), len(indices)))
-	}
-	if overtakes(dst, indices) {
-		indices = clone(indices)
-	}
-	table = apart(dst, table)
-	if len(indices) >= shortGather && gatherInRange(dst, table, indices) {
-		return
-	}
-	for i, index := range indices {
-		if uint64(index) >= uint64(len(table)) {
-			panic(badIndex(i, index, len(table)))
+	func() {
+		if len(indices) != len(dst) {
+			panic(unequal("Gather", "dst indices", len(dst), len(indices)))
 		}
-	}
-	for i, index := range indices {
-		dst[i] = table[index]
-	}
+		if overtakes(dst, indices) {
+			indices = clone(indices)
+		}
+		if overlaps(dst, table) {
+			table = clone(table)
+		}
+		if len(indices) >= shortGather && gatherInRange(dst, table, indices) {
+			return
+		}
+		for i, index := range indices {
+			if uint64(index) >= uint64(len(table)) {
+				panic(badIndex(i, index, len(table)))
+			}
+		}
+		for i, index := range indices[:len(dst)] {
+			dst[i] = table[index]
+		}
+	}()
 }
 
 // shortGather is the length from which Gather gains by its two calls of assembly.

@@ -40,9 +40,11 @@ func topK[T Number, K key](heap []int, a []K) {
 	for i, searchAt := len(heap), 0; i < len(a) && bar != greatestKey[K](); i++ {
 		if i >= searchAt {
 			next := []K{c.element(bar + 1)}
-			if i += firstAtLeast(support.View[T](a[i:]), support.View[T](next)[0]); i == len(a) {
+			skipped := findAtLeast(support.View[T](a[i:]), support.View[T](next)[0])
+			if skipped < 0 {
 				break
 			}
+			i += skipped
 			searchAt = i + lookahead
 		}
 		if c.key(a[i]) > bar {

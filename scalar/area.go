@@ -8,7 +8,7 @@ func Asinh[T Float](x T) T {
 	a := Abs(x)
 	root := Sqrt(MulAdd(a, a, 1))
 	y := lnOfSum(root, a, MulAdd(a, a, MulAdd(-root, root, 1))/(root+root))
-	if !(a < hugeArea) {
+	if a >= hugeArea {
 		y = lnOfTwice(a)
 	}
 	return Copysign(y, x)
@@ -19,7 +19,7 @@ func Acosh[T Float](x T) T {
 	square := MulAdd(x, x, -1)
 	root := Sqrt(square)
 	y := lnOfSum(x, root, MulAdd(-root, root, square)/MulAdd(root, 2, 0x1p-100)) // never 0/0
-	if !(x < hugeArea) {
+	if x >= hugeArea {
 		y = lnOfTwice(x)
 	}
 	if x < 1 {

@@ -25,7 +25,7 @@ func Example() {
 		data[d] = make([]byte, 64)
 	}
 	copy(data[0], bytes.Repeat([]byte{10, 20}, 2)) // The first parity shard has a tenth of these.
-	fmt.Println(encode(data)[0][:6])
+	fmt.Printf("%d\n", encode(data)[0][:6])
 	// Output: [1 2 1 2 0 0]
 }
 

@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"math"
-	"unsafe"
-)
+import "github.com/lanes/lanes/scalar"
 
 // ReduceMin returns the least element of a, as Go's min does: a NaN wins, and -0
 // is less than +0. It panics if a is empty.
@@ -67,68 +64,22 @@ func MaxOfThree[T Number](dst, a, b, c []T) {
 	}
 }
 
-// ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
-// So the first NaN wins, and -0 is less than +0.
-//
-//library:screened
-func ArgMin[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return min(best, ReduceMin(block)) })
+// FindBits returns the first index of x in a, or -1.
+func FindBits[T Key](a []T, x T) int { return firstWhere(a, func(y T) bool { return y == x }) }
+
+// FindNaN returns the first index of a NaN in a, or -1.
+func FindNaN[T Float](a []T) int { return firstWhere(a, scalar.IsNaN[T]) }
+
+// FindAtLeast returns the first index of an element that is at least bar, or -1.
+func FindAtLeast[T Number](a []T, bar T) int {
+	return firstWhere(a, func(x T) bool { return x >= bar })
 }
 
-// ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
-// So the first NaN wins, and +0 is greater than -0.
-//
-//library:screened
-func ArgMax[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return max(best, ReduceMax(block)) })
-}
-
-// searchBytes is the size of a block that is cheap to search a second time.
-const searchBytes = 8 << 10
-
-// indexOfBest reduces one block at a time, which is faster than keeping an index
-// for each lane, and then searches only the block that last improved the result.
-func indexOfBest[T Number](a []T, improve func(best T, block []T) T) int {
-	if len(a) == 0 {
-		return -1
-	}
-	block := searchBytes / int(unsafe.Sizeof(a[0]))
-	best, from := a[0], 0
-	for start := 0; start < len(a); start += block {
-		next := improve(best, a[start:min(start+block, len(a))])
-		if isNaN(next) {
-			return indexFrom(a, start, isNaN)
-		}
-		if !sameBits(next, best) {
-			best, from = next, start
-		}
-	}
-	return indexFrom(a, from, func(x T) bool { return sameBits(x, best) })
-}
-
-// Find returns the first index of the bits of x in a, or -1.
-func Find[T Float](a []T, x T) int {
-	return indexFrom(a, 0, func(y T) bool { return sameBits(x, y) })
-}
-
-func indexFrom[T Number](a []T, start int, wanted func(T) bool) int {
-	for i := start; i < len(a); i++ {
-		if wanted(a[i]) {
+func firstWhere[T Number](a []T, wanted func(T) bool) int {
+	for i, x := range a {
+		if wanted(x) {
 			return i
 		}
 	}
 	return -1
-}
-
-func isNaN[T Number](x T) bool { return isFloat[T]() && x != x }
-
-// sameBits is ==, but tells -0 from +0.
-func sameBits[T Number](x, y T) bool {
-	switch {
-	case !isFloat[T]():
-		return x == y
-	case unsafe.Sizeof(x) == 4:
-		return math.Float32bits(float32(x)) == math.Float32bits(float32(y))
-	}
-	return math.Float64bits(float64(x)) == math.Float64bits(float64(y))
 }

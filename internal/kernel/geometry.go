@@ -12,12 +12,17 @@ func sumSquares[T Float](n int, term func(i int) T) T {
 	return total
 }
 
+// isOrdinary is a quick test that a sum of squares needs no scaling, and has a normal product with another such.
+func isOrdinary[T Float](squares T) bool { return squares > 0x1p-80 && squares < 0x1p120 }
+
 // scaledNorm returns a power of two, which is 1 unless the squares would overflow
 // or underflow, and the Euclidean length of the n terms once multiplied by it.
 func scaledNorm[T Float](n int, term func(i int) T) (scale, norm T) {
 	squares := sumSquares(n, term)
-	if scale = scalar.NormScale(squares); scale != 1 {
-		squares = sumSquares(n, func(i int) T { return T(term(i) * scale) })
+	if scale = 1; !isOrdinary(squares) {
+		if scale = scalar.NormScale(squares); scale != 1 {
+			squares = sumSquares(n, func(i int) T { return T(term(i) * scale) })
+		}
 	}
 	return scale, scalar.Sqrt(squares)
 }
@@ -57,16 +62,17 @@ func Normalize[T Float](dst, a []T) {
 // needless overflow or underflow. It is NaN if either is empty or all zeros.
 func Cosine[T Float](a, b []T) T {
 	ab, aa, bb := products(len(a), func(i int) (T, T) { return a[i], b[i] })
-	if p, q := scalar.NormScale(aa), scalar.NormScale(bb); p != 1 || q != 1 {
-		ab, aa, bb = products(len(a), func(i int) (T, T) { return T(a[i] * p), T(b[i] * q) })
-	}
 	// One root makes the cosine of a vector with itself exactly 1.
-	squares := float64(aa) * float64(bb)
-	norms := scalar.Sqrt(squares)
-	if !scalar.IsNormal(squares) {
-		norms = scalar.Sqrt(float64(aa)) * scalar.Sqrt(float64(bb))
+	cosine := func(norms float64) T { return T(scalar.Clamp(float64(ab)/norms, -1, 1)) }
+	if !isOrdinary(aa) || !isOrdinary(bb) {
+		if p, q := scalar.NormScale(aa), scalar.NormScale(bb); p != 1 || q != 1 {
+			ab, aa, bb = products(len(a), func(i int) (T, T) { return T(a[i] * p), T(b[i] * q) })
+		}
+		if !scalar.IsNormal(float64(aa) * float64(bb)) {
+			return cosine(scalar.Sqrt(float64(aa)) * scalar.Sqrt(float64(bb)))
+		}
 	}
-	return T(scalar.Clamp(float64(ab)/norms, -1, 1))
+	return cosine(scalar.Sqrt(float64(aa) * float64(bb)))
 }
 
 func products[T Float](n int, pair func(i int) (T, T)) (ab, aa, bb T) {

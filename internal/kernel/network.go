@@ -4,9 +4,9 @@ package kernel
 // The order runs down each column and then to the next, so most comparisons are
 // between whole rows, and need no shuffle.
 
-// sortShort sorts up to mostRows registers' worth.
-func (r register[K, V, U, M]) sortShort(a []K) {
-	switch n := r.lanes(); {
+// SortShort sorts up to mostRows registers' worth.
+func (r register[K, V, U, M]) SortShort(a []K) {
+	switch n := r.Lanes(); {
 	case len(a) > 8*n:
 		r.sortInRows(a, 16)
 	case len(a) > 4*n:
@@ -30,11 +30,11 @@ func (r register[K, V, U, M]) sortShort(a []K) {
 func (r register[K, V, U, M]) sortInRows(a []K, n int) {
 	// A row that would pass the end of a ends there instead, and so starts early by some lanes.
 	place := func(row int) (start int, early K) {
-		start = row * r.lanes()
+		start = row * r.Lanes()
 		if row < n/2 {
 			return start, 0
 		}
-		last := min(start, len(a)-r.lanes())
+		last := min(start, len(a)-r.Lanes())
 		return last, K(start - last)
 	}
 	var rows [mostRows]V
@@ -66,7 +66,7 @@ func (r register[K, V, U, M]) sortTable(rows *[mostRows]V, n int) {
 	})
 
 	// His bitonic merge: compare one run with the reverse of the next, and then at ever smaller gaps.
-	doubling(r.lanes(), func(run int) {
+	doubling(r.Lanes(), func(run int) {
 		unrolled(n/2, func(i int) {
 			top, bottom := &rows[i], &rows[n-1-i]
 			r.orderMirrored(top, bottom, run)
@@ -86,7 +86,7 @@ func (r register[K, V, U, M]) sortTable(rows *[mostRows]V, n int) {
 // pick has a[i^fromA] in each lane i that lacks the given bit, and b[i^fromB] in the others.
 func (r register[K, V, U, M]) pick(bit int, a V, fromA int, b V, fromB int) V {
 	i := r.iota()
-	return a.Shuffle2(b, i.XorScalar(K(fromA)).IfElse(i.AndScalar(K(bit)).EqualScalar(0), i.XorScalar(K(fromB+r.lanes()))).ToBits())
+	return a.Shuffle2(b, i.XorScalar(K(fromA)).IfElse(i.AndScalar(K(bit)).EqualScalar(0), i.XorScalar(K(fromB+r.Lanes()))).ToBits())
 }
 
 // swapLanes exchanges each lane of a that has the given bit with the lane of b that lacks it.

@@ -47,11 +47,11 @@ type register[K Key, V vector[K, V, U, M], U any, M mask[M]] struct {
 
 // An arranger moves elements about, a register at a time.
 type arranger[K Key] interface {
-	lanes() int
-	sortShort(a []K)
-	pivot(a []K) K
-	partition(a []K, pivot K) int
-	transpose(dst, src []K, rows, columns int)
+	Lanes() int
+	SortShort(a []K)
+	Pivot(a []K) K
+	Partition(a []K, pivot K) int
+	Transpose(dst, src []K, rows, columns int)
 }
 
 // inRegisters returns the arranger for registers of 16, 32 or 64 bytes. Those for bytes have 16.
@@ -81,7 +81,7 @@ func registerOf(size uintptr, bytes int) any {
 	return register[int64, vec.Long2, vec.ULong2, vec.Mask2]{vec.LoadLong2, vec.LoadLong2Part, vec.BroadcastLong2}
 }
 
-func (register[K, V, U, M]) lanes() int { return (*new(V)).Len() }
+func (register[K, V, U, M]) Lanes() int { return (*new(V)).Len() }
 
 // iota has i in lane i.
 func (r register[K, V, U, M]) iota() V { return r.broadcast(1).PrefixSum().AddScalar(-1) }

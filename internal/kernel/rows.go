@@ -17,7 +17,7 @@ func RowDots[T Wrapping](dst, matrix, v []T, registerBytes int) {
 		return
 	}
 	if size := int(unsafe.Sizeof(v[0])); registerBytes > 0 && size >= 4 && len(dst) >= 4 && len(v) <= longRow/size {
-		dotterOf(v[0]).(interface{ rowDots(dst, matrix, v []T) }).rowDots(dst, matrix, v)
+		dotterOf(v[0]).(interface{ RowDots(dst, matrix, v []T) }).RowDots(dst, matrix, v)
 		return
 	}
 	for i := range dst {
@@ -76,8 +76,8 @@ func addFours[T any, V terms[T, V]](a, b [4]V) [4]V {
 	return four(func(i int) V { return a[i].Add(b[i]) })
 }
 
-// rowDots spells out the fixed order for four rows at once. They share the loads of v, and the shuffles that end a sum.
-func (d dotter[T, L, E, F]) rowDots(dst, matrix, v []T) {
+// RowDots spells out the fixed order for four rows at once. They share the loads of v, and the shuffles that end a sum.
+func (d dotter[T, L, E, F]) RowDots(dst, matrix, v []T) {
 	n, line := len(v), (*new(L)).Len()
 	long, short := n&^(4*line-1), n&^7 // where the two kinds of block end
 	for next := 0; next < len(dst); next += 4 {

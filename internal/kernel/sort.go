@@ -16,16 +16,6 @@ func Recode[K WideKey](a []K, before, flip, after K) {
 	}
 }
 
-// FirstAtLeast returns the index of the first element that is at least bar, or len(a).
-func FirstAtLeast[T Number](a []T, bar T) int {
-	for i, x := range a {
-		if x >= bar {
-			return i
-		}
-	}
-	return len(a)
-}
-
 // Ascends reports whether the keys of a are in order.
 func Ascends[K Key](a []K, flip, offset K) bool {
 	for i := 1; i < len(a); i++ {
@@ -44,7 +34,7 @@ func SortShort[K WideKey](a []K, registerBytes int) {
 		insertionSort(a)
 		return
 	}
-	inRegisters[K](registerBytes).sortShort(a)
+	inRegisters[K](registerBytes).SortShort(a)
 }
 
 func insertionSort[K Key](a []K) {
@@ -67,8 +57,8 @@ func Partition[K WideKey](a []K, greatest K, registerBytes int) (n int64, pivot 
 		return int64(partitionInTurn(a, pivot)), pivot
 	}
 	r := inRegisters[K](registerBytes)
-	pivot = min(r.pivot(a), greatest-1)
-	return int64(r.partition(a, pivot)), pivot
+	pivot = min(r.Pivot(a), greatest-1)
+	return int64(r.Partition(a, pivot)), pivot
 }
 
 // partitionInTurn is Lomuto's partition, without a branch.
@@ -98,26 +88,26 @@ func ninther[T any](last int, sample func(i int) T, order func(x, y T) (lo, hi T
 	return median(three(0), three(step), three(2*step), order)
 }
 
-// pivot takes a ninther in each lane, and then medians across the lanes.
-func (r register[K, V, U, M]) pivot(a []K) K {
+// Pivot takes a ninther in each lane, and then medians across the lanes.
+func (r register[K, V, U, M]) Pivot(a []K) K {
 	order := func(x, y V) (V, V) { return x.Min(y), x.Max(y) }
-	v := ninther(len(a)-r.lanes(), func(i int) V { return r.load(a[i:]) }, order)
+	v := ninther(len(a)-r.Lanes(), func(i int) V { return r.load(a[i:]) }, order)
 	across := func(by K) {
 		v = median(v, v.Shuffle(r.iota().AddScalar(by).ToBits()), v.Shuffle(r.iota().AddScalar(2*by).ToBits()), order)
 	}
-	if r.lanes() >= 4 {
+	if r.Lanes() >= 4 {
 		across(1)
 	}
-	if r.lanes() >= 8 {
+	if r.Lanes() >= 8 {
 		across(3)
 	}
 	return v.Lane(0)
 }
 
-// partition works inwards from both ends. It holds back two blocks, which leaves
+// Partition works inwards from both ends. It holds back two blocks, which leaves
 // room to store a whole register at each end, of which only some lanes belong there.
-func (r register[K, V, U, M]) partition(a []K, pivot K) int {
-	n := r.lanes()
+func (r register[K, V, U, M]) Partition(a []K, pivot K) int {
+	n := r.Lanes()
 	front, back := 0, len(a) // what lies outside them is done
 	put := func(v V, low M) {
 		v = v.Compress(low).Or(v.Compress(low.Not()).Reverse())

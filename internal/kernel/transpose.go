@@ -10,15 +10,15 @@ func CopyTransposed[K Key](dst, src []K, rows, columns int64, registerBytes int)
 		return
 	}
 	if registerBytes > 0 {
-		fits := func(r arranger[K]) bool { return min(rows, columns) >= int64(r.lanes()) }
+		fits := func(r arranger[K]) bool { return min(rows, columns) >= int64(r.Lanes()) }
 		// A tile of more than eight rows would gain little, and waste more at the edges.
 		bytes := max(min(registerBytes, 8*int(unsafe.Sizeof(dst[0]))), 16)
 		if wide := inRegisters[K](bytes); bytes > 16 && fits(wide) {
-			wide.transpose(dst, src, int(rows), int(columns))
+			wide.Transpose(dst, src, int(rows), int(columns))
 			return
 		}
 		if narrow := inRegisters[K](16); fits(narrow) {
-			narrow.transpose(dst, src, int(rows), int(columns))
+			narrow.Transpose(dst, src, int(rows), int(columns))
 			return
 		}
 	}
@@ -46,13 +46,13 @@ func eachTile(rows, columns, side int, f func(row, column int)) {
 	}
 }
 
-func (r register[K, V, U, M]) transpose(dst, src []K, rows, columns int) {
-	eachTile(rows, columns, r.lanes(), func(row, column int) {
+func (r register[K, V, U, M]) Transpose(dst, src []K, rows, columns int) {
+	eachTile(rows, columns, r.Lanes(), func(row, column int) {
 		var tile [mostRows]V
 		from, to := row*columns+column, column*rows+row
-		unrolled(r.lanes(), func(i int) { tile[i], from = r.load(src[from:]), from+columns })
+		unrolled(r.Lanes(), func(i int) { tile[i], from = r.load(src[from:]), from+columns })
 		r.transposeTile(&tile)
-		unrolled(r.lanes(), func(i int) {
+		unrolled(r.Lanes(), func(i int) {
 			tile[i].Store(dst[to:])
 			to += rows
 		})
@@ -61,12 +61,12 @@ func (r register[K, V, U, M]) transpose(dst, src []K, rows, columns int) {
 
 func (r register[K, V, U, M]) transposeTile(tile *[mostRows]V) {
 	if unsafe.Sizeof(tile[0]) == 16 {
-		r.byColumns(tile, r.lanes())
+		r.byColumns(tile, r.Lanes())
 		return
 	}
 	// Interleaving a longer register crosses its blocks at each step, and swapping ever smaller squares does not.
-	halving(r.lanes(), func(side int) {
-		unrolled(r.lanes(), func(i int) {
+	halving(r.Lanes(), func(side int) {
+		unrolled(r.Lanes(), func(i int) {
 			if i&side == 0 {
 				tile[i], tile[i+side] = r.swapLanes(tile[i], tile[i+side], side)
 			}

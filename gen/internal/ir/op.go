@@ -60,7 +60,7 @@ const (
 	Saturate Op = "Saturate" // (a) to the result's kind; integers only
 )
 
-// GaloisAffine(x, matrix, b) is the one derived operation whose operands differ in
+// GaloisAffine is the one derived operation whose operands, (x, matrix, b), differ in
 // kind. A target may claim it for a vector whose matrix is a Splat or a uniform Const.
 const GaloisAffine Op = "GaloisFieldAffineTransform"
 

@@ -27,7 +27,7 @@ func parseKernels(dir string) (all []*function, err error) {
 			return nil, err
 		}
 		for _, d := range file.Decls {
-			if decl, ok := d.(*ast.FuncDecl); ok && decl.Name.IsExported() {
+			if decl, ok := d.(*ast.FuncDecl); ok && decl.Recv == nil && decl.Name.IsExported() {
 				f, err := parseKernel(decl)
 				if err != nil {
 					return nil, fmt.Errorf("%v: %w", fset.Position(decl.Pos()), err)
