@@ -140,14 +140,19 @@ func parseSize(text string) (int, error) {
 const extraPasses = 2
 
 func run(o *options, out io.Writer) error {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // some peers would use every core
+	available := runtime.GOMAXPROCS(0)
+	defer runtime.GOMAXPROCS(available)
 
 	var all, timed []*trial.Row
+	cores := map[*trial.Row]int{}
 	for _, s := range suites(o.seed) {
 		rows := o.rows(s)
 		all = append(all, rows...)
 		for _, r := range rows {
-			if s.estimate == nil {
+			if cores[r] = 1; s.allCores {
+				cores[r] = available
+			}
+			if runtime.GOMAXPROCS(cores[r]); s.estimate == nil {
 				r.Check()
 				timed = append(timed, r)
 			} else if err := s.estimate(r); err != nil {
@@ -170,6 +175,7 @@ func run(o *options, out io.Writer) error {
 			log.Printf("pass %d, over %d rows", pass+1, len(timed))
 		}
 		for _, r := range timed {
+			runtime.GOMAXPROCS(cores[r])
 			r.Pass()
 		}
 	}

@@ -18,6 +18,7 @@ type suite struct {
 	cases       func() []trial.Case
 	sizes       []int
 	fixedSize   bool // -n does not apply
+	allCores    bool // other suites get one, since some peers would use them all
 	layout      trial.Layout
 	backends    []backend.Backend // nil for those of -backend
 	against     []trial.Role      // what its rows are ranked by

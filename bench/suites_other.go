@@ -6,6 +6,7 @@ import (
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/bench/internal/trial"
 	"github.com/lanes/lanes/bench/suite/arrays"
+	"github.com/lanes/lanes/bench/suite/cores"
 	"github.com/lanes/lanes/bench/suite/examples"
 	"github.com/lanes/lanes/bench/suite/hard"
 	"github.com/lanes/lanes/bench/suite/kernels"
@@ -37,6 +38,8 @@ func otherSuites() []suite {
 			sizes: own, fixedSize: true},
 		{name: "special", about: "kernels of which Go runs a part", cases: special.Cases, against: roles{trial.Plain, trial.Peer},
 			sizes: own, fixedSize: true},
+		{name: "parallel", about: "kernels on all cores against the same on one", cases: cores.Cases, against: roles{trial.Plain},
+			sizes: own, fixedSize: true, allCores: true},
 		{name: "untouched", about: "stores to memory that was never written", cases: untouched.Cases, against: roles{trial.Plain},
 			sizes: own, fixedSize: true},
 		{name: "programs", about: "the other examples against independent implementations", cases: examples.Programs, against: roles{trial.Peer},

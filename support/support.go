@@ -34,17 +34,25 @@ func As[D, S any](x S) D { return *(*D)(unsafe.Pointer(&x)) }
 // Set converts x to the type of the first argument, for a type that has no name where it is needed.
 func Set[D, S Number](_ D, x S) D { return D(x) }
 
-// Pause returns how many iterations Go runs before a loop tries vector code again. That last
-// paused for so many, and has now run turns iterations before it handed one back.
-func Pause(last, turns int) int {
+// Debt returns what vector code has cost a loop beyond what it has saved, in iterations,
+// now that it has run so many more before it handed one back.
+func Debt(before, turns int) int {
 	const (
-		worthwhile = 96 // turns that repay entering vector code and leaving it
-		longest    = 1 << 13
+		worthwhile = 64 // turns that repay entering vector code and leaving it
+		memory     = 1 << 10
 	)
-	if turns >= worthwhile {
-		return max(last/2-turns, 0)
+	return min(max(before+worthwhile-min(turns, 4*memory), -memory), memory)
+}
+
+// Pause returns how many iterations Go runs before a loop tries vector code again.
+func Pause(debt int) int { return 1 + 8*max(debt, 0) }
+
+// Advance returns the index that is n after index, or end if that is sooner.
+func Advance[T Number](index, end T, n int) T {
+	if uint64(end-index) <= uint64(n) {
+		return end
 	}
-	return min(2*last+worthwhile-turns, longest)
+	return index + T(n)
 }
 
 // Box returns x in a struct. Converting that to one with a tag tests the type of x, and the error of a mismatch quotes the tag.

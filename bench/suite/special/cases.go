@@ -34,8 +34,8 @@ func Cases() (cases []trial.Case) {
 
 // quotes returns letters, of which one in gap is a quotation mark: every other one, or else at random.
 func quotes[T scalar.Number](x operands, gap int) []T {
-	random := rand.New(rand.NewPCG(1, uint64(gap)))
 	return trial.Filled(x, fmt.Sprint("text", gap), x.N, func(s []T) {
+		random := rand.New(rand.NewPCG(1, uint64(gap)))
 		for i := range s {
 			if s[i] = T('a' + random.IntN(26)); gap == 2 && i%2 == 0 || gap > 2 && random.IntN(gap) == 0 {
 				s[i] = '"'
@@ -50,6 +50,10 @@ func scans(gap int, add func(name string, build func(operands) entrants)) {
 	add("Scan", func(x operands) entrants {
 		text, r := quotes[byte](x, gap), result(x)
 		return trial.Kernel(Scan, scan, func(f func([]byte, *[4]int) int) { r[0] = int64(f(text, marks)) })
+	})
+	add("Spaces", func(x operands) entrants {
+		text, r := quotes[byte](x, gap), result(x)
+		return trial.Kernel(Spaces, spaces, func(f func([]byte, *[4]int) int) { r[0] = int64(f(text, marks)) })
 	})
 	add("Lower", func(x operands) entrants {
 		dst, text := trial.Output[byte](x, "dst", x.N), quotes[byte](x, gap)

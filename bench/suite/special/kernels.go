@@ -129,3 +129,16 @@ func validate(dst, text []byte) error {
 	}
 	return nil
 }
+
+//lanes:kernel Spaces
+func spaces(text []byte, marks *[4]int) (n int) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			note(marks, i)
+			i++
+		} else if text[i] == ' ' {
+			n++
+		}
+	}
+	return n
+}

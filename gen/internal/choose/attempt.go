@@ -76,29 +76,37 @@ func (c *chooser) attempt(r *region.Region, obstacle string) *attempt {
 		a.why = &source.Error{Reason: obstacle}
 		return a
 	}
-	tried := map[string]bool{}
+	instances := c.instancesFor(r)
+	for _, i := range instances {
+		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: r}); {
+		case err == nil:
+			a.versions = append(a.versions, v)
+		case !c.explain(a, c.Instances[i], err):
+			return a
+		}
+	}
+	if instances == nil {
+		a.why = &source.Error{Reason: noInstance}
+	}
+	return a
+}
+
+const noInstance = "it depends on a type parameter that allows no number type"
+
+// instancesFor numbers those that need code of their own for a region. Others differ only in what it does not depend on.
+func (c *chooser) instancesFor(r *region.Region) (distinct []int) {
+	seen := map[string]bool{}
 	for i, instance := range c.Instances {
-		// Instances that differ only in what the region does not depend on share a version.
 		var key strings.Builder
 		for _, param := range r.TypeParams {
 			key.WriteString(instance[param.Index()].String() + ";")
 		}
 		isStandIn := func(param *types.TypeParam) bool { return types.IsInterface(instance[param.Index()]) }
-		if tried[key.String()] || slices.ContainsFunc(r.TypeParams, isStandIn) {
-			continue
-		}
-		tried[key.String()] = true
-		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: r}); {
-		case err == nil:
-			a.versions = append(a.versions, v)
-		case !c.explain(a, instance, err):
-			return a
+		if !seen[key.String()] && !slices.ContainsFunc(r.TypeParams, isStandIn) {
+			seen[key.String()], distinct = true, append(distinct, i)
 		}
 	}
-	if len(tried) == 0 {
-		a.why = &source.Error{Reason: "it depends on a type parameter that allows no number type"}
-	}
-	return a
+	return distinct
 }
 
 // explain records why an instance failed, and reports whether the others are still worth trying.

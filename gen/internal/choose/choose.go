@@ -22,7 +22,8 @@ import (
 // Kernel is a kernel with the regions that replace parts of it.
 type Kernel struct {
 	*region.Kernel
-	Parts []*Part
+	Parts   []*Part
+	Spreads []*Spread
 	// Inlined lists the helpers that count as part of the kernel, so that its rules for floats hold in them too.
 	Inlined []front.Inlined
 	Notes   []Note
@@ -62,6 +63,7 @@ type Note struct {
 	Target     string // empty if it holds for all
 	Vectorized bool   // it is, holds or lies within vector code
 	Text       string
+	Spread     bool // the loop runs on several cores
 }
 
 // Kernels chooses the regions of all the kernels of a package, several at a time.
@@ -124,13 +126,18 @@ func (c *chooser) choose() error {
 	if err := c.checkInstances(); err != nil {
 		return err
 	}
+	if c.Parallel {
+		if err := c.chooseSpreads(); err != nil {
+			return err
+		}
+	}
 	body := c.attempt(c.Body.Whole, c.Body.Obstacle)
 	switch {
 	case body.fatal != nil:
 		return body.fatal
 	case body.needsReorder != nil:
 		return body.needsReorder
-	case body.gains() && !body.wastesScalarCode():
+	case body.gains() && !body.wastesScalarCode() && !c.Parallel:
 		c.take(body)
 	default:
 		c.chooseWithin(body)
@@ -138,7 +145,7 @@ func (c *chooser) choose() error {
 	if c.refusals != nil {
 		return errors.Join(c.refusals...)
 	}
-	if !c.accepted && !c.callsKernel() {
+	if !c.accepted && !c.callsKernel() && !c.Parallel {
 		return c.refusal(body)
 	}
 	return c.noteFailures()
@@ -149,7 +156,7 @@ func (c *chooser) chooseWithin(body *attempt) {
 	for _, candidate := range c.Body.Inner {
 		c.consider(candidate)
 	}
-	if body.gains() && !c.covers(body) {
+	if body.gains() && !c.covers(body) && !c.Parallel {
 		c.Parts, c.Inlined, c.Notes, c.failures, c.refusals = nil, nil, nil, nil, nil
 		c.take(body)
 		return
@@ -163,7 +170,14 @@ func (c *chooser) chooseWithin(body *attempt) {
 
 // consider takes a candidate, or else those within it, or else its iterations.
 func (c *chooser) consider(candidate *region.Candidate) {
-	whole := c.attempt(candidate.Whole, candidate.Obstacle)
+	r, obstacle, shared := candidate.Whole, candidate.Obstacle, c.spreadWithin(candidate)
+	switch {
+	case shared != nil && shared.Region == candidate.Chunk:
+		r = candidate.Chunk
+	case shared != nil:
+		r, obstacle = nil, "it holds a loop that runs on several cores"
+	}
+	whole := c.attempt(r, obstacle)
 	if c.settles(whole) {
 		return
 	}
@@ -176,7 +190,7 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		c.noteAround(candidate)
 		return
 	}
-	if candidate.Iterations != nil && !whole.translated {
+	if candidate.Iterations != nil && !whole.translated && shared == nil {
 		iterations := c.attempt(candidate.Iterations, "")
 		if iterations.versions != nil {
 			c.failures, c.Notes = c.failures[:failures], c.Notes[:notes]

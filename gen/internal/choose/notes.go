@@ -42,17 +42,17 @@ func (c *chooser) place(at token.Position) string {
 
 func (c *chooser) noteLoops(r *region.Region, v *Version) {
 	for _, loop := range v.Loops {
-		c.Notes = append(c.Notes, Note{loop.Pos, v.Instance, loop.Target, loop.Vectorized, loop.Text})
+		c.Notes = append(c.Notes, Note{Pos: loop.Pos, Instance: v.Instance, Target: loop.Target, Vectorized: loop.Vectorized, Text: loop.Text})
 	}
 	if len(v.Sets) == 0 {
 		return
 	}
 	if r.Kind == region.Run {
-		c.Notes = append(c.Notes, Note{r.Pos(), v.Instance, "", true, "these vector operations run in registers"})
+		c.Notes = append(c.Notes, Note{Pos: r.Pos(), Instance: v.Instance, Vectorized: true, Text: "these vector operations run in registers"})
 	}
 	for _, why := range v.Code.HandBacks {
 		text := fmt.Sprintf("Go runs each iteration in which %s (%s), and longer stretches where those are frequent", why.Reason, c.place(why.Pos))
-		c.Notes = append(c.Notes, Note{region.LoopOf(r.Nodes[0]).Pos(), v.Instance, "", true, text})
+		c.Notes = append(c.Notes, Note{Pos: region.LoopOf(r.Nodes[0]).Pos(), Instance: v.Instance, Vectorized: true, Text: text})
 	}
 }
 

@@ -70,6 +70,10 @@ func (t *translator) known(fn *ssa.Function, args []value, site token.Pos) value
 	switch object.Pkg().Path() {
 	case gofile.Scalar:
 		return c.scalar()
+	case gofile.Root:
+		if t.request.Sketch {
+			return c.sketch()
+		}
 	case "math":
 		return c.math(object)
 	case "math/bits":

@@ -88,6 +88,9 @@ func (t *translator) newFrame(fn *ssa.Function, inputs []value) *frame {
 	if object, ok := fn.Object().(*types.Func); ok {
 		t.requireOneMeaning(object)
 		if k := t.pkg.KernelOf(object); k != nil {
+			if k.Parallel && k != t.kernel && !t.request.Sketch {
+				t.refuse("it calls %s, which runs on several cores", k.Name)
+			}
 			callee.kernel, callee.looped = k, new(bool)
 			callee.ownOrder = callee.ownOrder || k.Reorder || t.kernel.Reorder
 		}

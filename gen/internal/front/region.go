@@ -59,6 +59,8 @@ type Request struct {
 	Region   *region.Region
 	// Unbaked asks that no variable which generated code can read be taken for a constant.
 	Unbaked bool
+	// Sketch asks for code that only shows what the region checks, reads and writes. It may stand in for slice functions.
+	Sketch bool
 }
 
 // addHolders puts the literals of a kernel's regions at the start of its body, and one that mentions each of its instances.

@@ -28,7 +28,7 @@ import (
 type stage string
 
 const (
-	refused   stage = "refused" // for a float sum, or for having no vector code; that is no failure
+	refused   stage = "refused" // for a float sum, or for having no vector code or no loop for several cores; that is no failure
 	compiling stage = "compiling"
 	building  stage = "building"
 	running   stage = "running"
@@ -59,6 +59,8 @@ type batch struct {
 
 func (b *batch) folder() string { return filepath.Join(b.dir, "batch") }
 
+var excused = regexp.MustCompile("the kernel has no vector code|remove the word parallel")
+
 // compile runs gen's stages on each program by itself, so that a failure costs no other.
 func (w *workshop) compile(programs []program) (*batch, error) {
 	b := &batch{workshop: w}
@@ -81,7 +83,7 @@ func (w *workshop) compile(programs []program) (*batch, error) {
 	b.callees = kernels[len(b.verdicts):]
 	for i, v := range b.verdicts {
 		v.kernel, v.err = kernels[i], errs[i]
-		if _, ok := errors.AsType[*compile.Refusal](v.err); ok || v.err != nil && strings.Contains(v.err.Error(), "the kernel has no vector code") {
+		if _, ok := errors.AsType[*compile.Refusal](v.err); ok || v.err != nil && excused.MatchString(v.err.Error()) {
 			v.stage = refused
 		} else if v.err == nil {
 			v.stage, v.vectorized = building, slices.ContainsFunc(v.kernel.Notes, func(note choose.Note) bool {
@@ -181,6 +183,7 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	}
 	if !b.times {
 		yields.Force("fuzzed", files)
+		reversePieces(files)
 	}
 	files["kernels_test.go"] = testFile(verdicts, b.times)
 	if err := errors.Join(b.writeSources(b.verdicts), write(b.folder(), files)); err != nil {

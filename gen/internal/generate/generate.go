@@ -58,7 +58,7 @@ func Package(dir string, link rewrite.Link) (_ *Result, err error) {
 			if len(note.Instance) > 0 {
 				name += "[" + strings.Join(terse.Map(note.Instance, types.Type.String), ", ") + "]"
 			}
-			result.Notes = append(result.Notes, Note{name, pkg.Fset.Position(note.Pos), note.Target, note.Vectorized, note.Text})
+			result.Notes = append(result.Notes, Note{name, pkg.Fset.Position(note.Pos), note.Target, note.Vectorized || note.Spread, note.Text})
 		}
 	}
 	if result.Files, err = Files(pkg, kernels, link); err != nil {

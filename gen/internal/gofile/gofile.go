@@ -27,6 +27,7 @@ const (
 	Vec        = Root + "/vec"
 	Support    = Root + "/support"
 	Baked      = Support + "/baked"
+	Parallel   = Support + "/parallel"
 	KernelTest = Support + "/kerneltest"
 )
 

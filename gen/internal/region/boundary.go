@@ -172,7 +172,7 @@ func (d *draft) fitsInRegisters(v *types.Var) bool {
 
 // isLiveAfter reports whether the value that the region leaves in v may be read.
 func (d *draft) isLiveAfter(v *types.Var) bool {
-	if d.Kind == Iterations || d.Kind == Call || v.Kind() == types.ResultVar || len(d.jumpedTo) > 0 {
+	if d.Kind == Iterations || d.Kind == Call || d.Kind == Chunk || v.Kind() == types.ResultVar || len(d.jumpedTo) > 0 {
 		return true
 	}
 	repeats := func(loop ast.Node) bool { return LoopOf(loop) != nil && !holds(BodyOf(loop.(ast.Stmt)), v.Pos()) }

@@ -75,17 +75,20 @@ func (d *draft) findExits(body *ast.BlockStmt) (stuck map[ast.Stmt]string) {
 }
 
 // ends reports whether a loop can be left other than by an exit. That is Go's rule for a terminating statement.
-func (d *draft) ends(statement ast.Stmt) (found bool) {
+func (d *draft) ends(statement ast.Stmt) bool {
 	loop, ok := LoopOf(statement).(*ast.ForStmt)
-	if !ok || loop.Cond != nil {
-		return true
-	}
-	ast.PreorderStack(loop.Body, nil, func(node ast.Node, stack []ast.Node) bool {
-		if jump, ok := node.(*ast.BranchStmt); ok && jump.Tok == token.BREAK {
-			found = found || jump.Label == nil && !slices.ContainsFunc(stack, isBreakable) ||
-				jump.Label != nil && d.Uses[jump.Label].Pos() == statement.Pos()
+	return !ok || loop.Cond != nil || d.breaksOf(statement) != nil
+}
+
+// breaksOf returns the break statements that end a loop.
+func (d *draft) breaksOf(statement ast.Stmt) (found []ast.Stmt) {
+	ast.PreorderStack(BodyOf(LoopOf(statement)), nil, func(node ast.Node, stack []ast.Node) bool {
+		jump, ok := node.(*ast.BranchStmt)
+		if ok && jump.Tok == token.BREAK &&
+			(jump.Label == nil && !slices.ContainsFunc(stack, isBreakable) || jump.Label != nil && d.Uses[jump.Label].Pos() == statement.Pos()) {
+			found = append(found, jump)
 		}
-		return !found
+		return true
 	})
 	return found
 }

@@ -80,6 +80,9 @@ func (f *finder) at(node ast.Node) (found []*Candidate, descend bool) {
 		} else {
 			c.Whole, c.Obstacle = f.loop(node.(ast.Stmt))
 			c.Iterations = f.iterations(node.(ast.Stmt))
+			if f.kernel.Parallel {
+				c.Chunk, c.NoChunk = f.chunk(node.(ast.Stmt))
+			}
 		}
 		return []*Candidate{c}, false
 	}

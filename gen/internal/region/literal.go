@@ -100,6 +100,10 @@ func (f *finder) iterations(statement ast.Stmt) *Region {
 	)
 	switch loop := loop.(type) {
 	case *ast.ForStmt:
+		// Go's turns are a loop of their own, in which each iteration would not get new variables.
+		if init, ok := loop.Init.(*ast.AssignStmt); ok && d.keepsVariables(init.Lhs...) {
+			return nil
+		}
 		if goesOn = loop.Cond; goesOn != nil {
 			d.code = append(d.code, goesOn)
 		}
@@ -158,7 +162,7 @@ func (d *draft) counted(loop *ast.RangeStmt) (goesOn ast.Expr, start []ast.Stmt)
 		return nil, nil
 	}
 	// Go does not evaluate an array of which it needs only the length, and before 1.22 all iterations share the variables.
-	sharesVariables := version.Compare(d.pkg.GoVersion(loop.Pos()), "go1.22") < 0 && d.keepsVariables(loop)
+	sharesVariables := version.Compare(d.pkg.GoVersion(loop.Pos()), "go1.22") < 0 && d.keepsVariables(loop.Key, loop.Value)
 	if IsBlank(loop.Value) && is[*types.Array](over) && !isName(loop.X) || sharesVariables || !d.canSpell(index) {
 		return nil, nil
 	}
@@ -213,9 +217,9 @@ func isName(x ast.Expr) bool {
 	return ok
 }
 
-// keepsVariables reports whether anything may hold on to the key or the value of a loop.
-func (d *draft) keepsVariables(loop *ast.RangeStmt) bool {
-	return slices.ContainsFunc([]ast.Expr{loop.Key, loop.Value}, func(x ast.Expr) bool {
+// keepsVariables reports whether anything may hold on to the variables that a loop declares.
+func (d *draft) keepsVariables(names ...ast.Expr) bool {
+	return slices.ContainsFunc(names, func(x ast.Expr) bool {
 		id, _ := x.(*ast.Ident)
 		v, _ := d.Defs[id].(*types.Var)
 		return slices.ContainsFunc(d.mentions[v], func(m mention) bool { return m.addresses || m.captures })

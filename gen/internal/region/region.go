@@ -31,6 +31,8 @@ const (
 	Call
 	// Run is some statements in a row that work on vector types.
 	Run
+	// Chunk is a stretch of the iterations of a counted loop, which may run beside other stretches.
+	Chunk
 )
 
 // A Region is one way to replace a part of a kernel.
@@ -49,6 +51,7 @@ type Region struct {
 	Exits []Exit
 	Ends  bool   // it can reach its end
 	Range *Range // of Iterations of a range loop
+	Span  *Span  // of a Chunk
 
 	TypeParams []*types.TypeParam // those on which it depends
 
@@ -133,13 +136,15 @@ type Candidate struct {
 	Node       ast.Node // a loop statement, a call, the first statement of a run, or the kernel's body
 	Whole      *Region  // nil if there is an Obstacle
 	Iterations *Region  // nil unless it is a loop that can be resumed
+	Chunk      *Region  // nil unless it is a loop of a parallel kernel; then NoChunk says why not
 	Obstacle   string
+	NoChunk    string
 	Inner      []*Candidate
 }
 
 // Regions yields the regions of c and of all the candidates within it.
 func (c *Candidate) Regions(yield func(*Region) bool) {
-	for _, r := range []*Region{c.Whole, c.Iterations} {
+	for _, r := range []*Region{c.Whole, c.Iterations, c.Chunk} {
 		if r != nil && !yield(r) {
 			return
 		}

@@ -27,9 +27,11 @@ type copier struct {
 	twinned  func(*types.Func) bool
 	brackets int // around the node that is being copied
 
-	kernel *choose.Kernel // if the function is one, and not a helper
-	parts  map[ast.Node]*choose.Part
-	single map[*ast.CallExpr]bool // see [front.InSingle]
+	kernel  *choose.Kernel // if the function is one, and not a helper
+	parts   map[ast.Node]*choose.Part
+	spreads map[ast.Node]*choose.Spread
+	leaving []region.Exit          // those of the loop of which a piece is being written
+	single  map[*ast.CallExpr]bool // see [front.InSingle]
 }
 
 // newCopier starts on a function, in which generated code will use the given package-level names.
@@ -62,6 +64,14 @@ func (c *copier) name(obj types.Object) string {
 
 // text returns the code of a node.
 func (c *copier) text(node ast.Node) string {
+	for _, exit := range c.leaving {
+		if exit.Stmt == node {
+			return c.abandon(exit)
+		}
+	}
+	if shared := c.spreads[node]; shared != nil {
+		return c.share(shared)
+	}
 	if part := c.parts[node]; part != nil && part.Kind != region.Run {
 		return c.replace(part)
 	}

@@ -18,7 +18,10 @@ import (
 // writeKernel writes the function that a directive asks for. It reports whether that may differ from the source, as Go builds that.
 func (f *file) writeKernel(k *choose.Kernel) (pinned bool) {
 	c := f.newCopier(k.Decl, k.Approx, f.neededNames(k))
-	c.kernel, c.parts = k, map[ast.Node]*choose.Part{}
+	c.kernel, c.parts, c.spreads = k, map[ast.Node]*choose.Part{}, map[ast.Node]*choose.Spread{}
+	for _, shared := range k.Spreads {
+		c.spreads[shared.Nodes[0]], pinned = shared, pinned || shared.Block != 0
+	}
 	c.twinned = func(fn *types.Func) bool { return k.Inlines(fn) && f.needsTwin(fn, k.Approx) }
 	for _, part := range k.Parts {
 		c.parts[part.Nodes[0]] = part
@@ -57,7 +60,12 @@ func (f *file) neededNames(k *choose.Kernel) []string {
 			}
 		}
 	}
-	for _, part := range k.Parts {
+	parts := slices.Clone(k.Parts)
+	for _, shared := range k.Spreads {
+		names = append(names, "min", "max")
+		parts = append(parts, &choose.Part{Region: shared.Region, Versions: terse.Map(shared.Plans, func(p choose.Plan) *choose.Version { return p.Version })})
+	}
+	for _, part := range parts {
 		for _, o := range part.Outputs {
 			ofType(o.Type)
 		}

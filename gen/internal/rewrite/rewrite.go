@@ -94,10 +94,11 @@ type file struct {
 	pending  []func() string // declarations that others have asked for
 
 	// The names of what has been declared.
-	twins   map[twin]string
-	raisers map[*routine]string
-	linked  map[*types.Var]string
-	fits    map[string]string // by value
+	versions, portables map[*choose.Version]string
+	twins               map[twin]string
+	raisers             map[*routine]string
+	linked              map[*types.Var]string
+	fits                map[string]string // by value
 }
 
 // Files returns, by name, the files of the kernels of one source file.
@@ -105,6 +106,7 @@ func (w *Writer) Files(stem string, kernels []*choose.Kernel) (map[string][]byte
 	stem += Suffix
 	f := &file{
 		Writer: w, portable: generic.NewWriter(w.names),
+		versions: map[*choose.Version]string{}, portables: map[*choose.Version]string{},
 		twins: map[twin]string{}, raisers: map[*routine]string{}, linked: map[*types.Var]string{}, fits: map[string]string{},
 	}
 	if w.link != Standalone {
@@ -113,6 +115,9 @@ func (w *Writer) Files(stem string, kernels []*choose.Kernel) (map[string][]byte
 	}
 	var tests strings.Builder
 	for _, k := range kernels {
+		if k.Parallel && w.link == Standalone {
+			return nil, &source.Error{Pos: w.pkg.Fset.Position(k.Pos), Reason: "a kernel cannot be standalone with the word parallel, since all such kernels share one pool of cores"}
+		}
 		pinned := f.writeKernel(k)
 		for ; len(f.pending) > 0; f.pending = f.pending[1:] {
 			declaration := f.pending[0]()

@@ -85,16 +85,20 @@ func (s *site) runs(v *choose.Version) string {
 	return s.support("Runs") + "(" + strings.Join(sets, "|") + ")"
 }
 
-// nameOf returns a new name for the routine of a version.
+// nameOf returns the name of the routine of a version.
 func (s *site) nameOf(v *choose.Version) string {
+	if name, ok := s.versions[v]; ok {
+		return name
+	}
 	name := "lanes" + strings.ReplaceAll(title(s.kernel.FullName()), ".", "")
-	name += map[region.Kind]string{region.Loop: "Loop", region.Iterations: "Loop", region.Call: "Call", region.Run: "Run"}[s.Kind]
+	name += map[region.Kind]string{region.Loop: "Loop", region.Iterations: "Loop", region.Chunk: "Loop", region.Call: "Call", region.Run: "Run"}[s.Kind]
 	for _, param := range s.TypeParams {
 		if basic, ok := v.Instance[param.Index()].(*types.Basic); ok {
 			name += title(basic.Name())
 		}
 	}
-	return s.names.Declare(name)
+	s.versions[v] = s.names.Declare(name)
+	return s.versions[v]
 }
 
 // isGeneric reports whether a type depends on the kernel's type parameters.
@@ -138,16 +142,20 @@ func (s *site) expand(code *front.Code, expr string) string {
 }
 
 func (s *site) callAssembly(name string, v *choose.Version, finish func(outputs) string) string {
-	s.routines = append(s.routines, &routine{name, s.kernel.Name, v})
+	if !slices.ContainsFunc(s.routines, func(r *routine) bool { return r.name == name }) {
+		s.routines = append(s.routines, &routine{name, s.kernel.Name, v})
+	}
 	return s.invoke(name, v, v.Results, finish, func() string { return s.expand(v.Code, emit.Arguments(v.Params)) })
 }
 
 func (s *site) callPortable(stem string, v *choose.Version, finish func(outputs) string) string {
-	name := s.names.Declare(stem + "Go")
-	s.pending = append(s.pending, func() string {
-		return fmt.Sprintf("\n// %s is %s in plain Go.\n%s", name, stem, s.portable.Func(name, v.Portable))
-	})
-	return s.invoke(name, v, v.Portable.Results, finish, func() string {
+	if s.portables[v] == "" {
+		s.portables[v] = s.names.Declare(stem + "Go")
+		s.pending = append(s.pending, func() string {
+			return fmt.Sprintf("\n// %s is %s in plain Go.\n%s", s.portables[v], stem, s.portable.Func(s.portables[v], v.Portable))
+		})
+	}
+	return s.invoke(s.portables[v], v, v.Portable.Results, finish, func() string {
 		var args []string
 		for i, p := range v.Code.Params {
 			arg, t := s.expand(v.Code, p.Expr), operandType(v.Code.Operands[i], p)

@@ -22,6 +22,7 @@ const (
 type Words struct {
 	Reorder  bool     // float sums may take the fixed order
 	Approx   bool     // package scalar may stand in for package math
+	Parallel bool     // a long loop may run on several cores
 	TypeArgs []string // the number types that a generic kernel has vector code for; all if there are none
 }
 
@@ -113,7 +114,7 @@ func (d *directive) parseKernel(name word, options []word) {
 		d.complain(name.pos, "%q cannot name a kernel: write a Go identifier, such as Saxpy", text)
 	case text == "_" || text == "init" || text == "main" || types.Universe.Lookup(text) != nil:
 		d.complain(name.pos, "%s has a meaning in Go: give the kernel another name", text)
-	case (text == "reorder" || text == "approx") && len(options) == 0:
+	case (text == "reorder" || text == "approx" || text == "parallel") && len(options) == 0:
 		d.complain(name.pos, "the kernel's name comes before %s, as in //lanes:kernel Sum %[1]s", text)
 	default:
 		d.names = []word{name}
@@ -124,12 +125,14 @@ func (d *directive) parseKernel(name word, options []word) {
 			d.Reorder = true
 		case text == "approx":
 			d.Approx = true
+		case text == "parallel":
+			d.Parallel = true
 		case text == "byte" || text == "rune":
 			d.TypeArgs = append(d.TypeArgs, map[string]string{"byte": "uint8", "rune": "int32"}[text])
 		case slices.Contains(NumberTypes, text):
 			d.TypeArgs = append(d.TypeArgs, text)
 		default:
-			d.complain(option.pos, "unknown option %q: only reorder, approx and number types such as float32 may follow the kernel's name", option.text)
+			d.complain(option.pos, "unknown option %q: only reorder, approx, parallel and number types such as float32 may follow the kernel's name", option.text)
 		}
 	}
 }

@@ -57,6 +57,9 @@ func (g *Grammar) Kernel(seed, attempt uint64) string {
 	case style < 9:
 		w.palette = append(w.palette, w.oneOf(g.types, "float"))
 	}
+	if word == "" && seed%8 == 7 {
+		word = " parallel"
+	}
 	for len(w.palette) == 0 || len(w.palette) < 4 && w.IntN(5) < 2 {
 		w.palette = append(w.palette, w.oneOf(g.types, "number"))
 	}

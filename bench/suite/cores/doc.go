@@ -1,0 +1,4 @@
+// Package cores times kernels with the word parallel against the same kernels without it.
+package cores
+
+//go:generate go tool gen -notests
